@@ -1,0 +1,1 @@
+"""The pipelines, their runners, and publishing a snapshot."""

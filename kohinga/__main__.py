@@ -1,0 +1,5 @@
+import sys
+
+from kohinga.cli import main
+
+sys.exit(main())

@@ -1,0 +1,46 @@
+"""The `kohinga` command."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+from typing import NoReturn
+
+from kohinga import commands
+from schemas.errors import KohingaError, UsageError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def modules_in(package: ModuleType) -> Iterator[ModuleType]:
+    for module in pkgutil.iter_modules(package.__path__):
+        if not module.ispkg:
+            yield importlib.import_module(f"{package.__name__}.{module.name}")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = Parser(prog="kohinga", description="Build, annotate and search a corpus of te reo Māori.")
+    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in modules_in(commands):
+        module.register(subcommands)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    split = words.index("--") if "--" in words and words[0] in ("build", "refresh", "withdraw") else len(words)
+    try:
+        options = parser.parse_args(words[:split], argparse.Namespace(beam_options=words[split + 1 :]))
+        options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # Such as `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (KohingaError, OSError) as error:
+        print(f"kohinga: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print("kohinga: interrupted", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,46 @@
+"""`kohinga train` and `kohinga evaluate`."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from kohinga.cli import modules_in
+from kohinga.commands import train_options
+
+
+def register(commands: Any) -> None:
+    kinds = commands.add_parser("train", help="train a model").add_subparsers(metavar="KIND", required=True)
+    evaluate = commands.add_parser("evaluate", help="score a model on a file", argument_default=argparse.SUPPRESS)
+    evaluate.add_argument("model", type=Path, metavar="MODEL", help="a model's folder")
+    evaluate.add_argument("file", type=Path, metavar="FILE")
+    evaluate.add_argument("--json", action="store_true", default=False, help="print JSON, not tables")
+    evaluate.add_argument("--folds", type=int, metavar="K", help="cross-validate the model's method on FILE")
+    evaluate.add_argument("--plots", type=Path, metavar="DIR", help="write plots to this folder")
+    evaluate.set_defaults(run=_evaluate)
+    for module in modules_in(train_options):
+        for kind, summary in module.KINDS.items():
+            train = kinds.add_parser(kind, help=summary, description=summary, argument_default=argparse.SUPPRESS)
+            train.add_argument("files", nargs="+", type=Path, metavar="FILE")
+            train.add_argument("--out", required=True, type=Path, metavar="DIR", help="the model's folder")
+            module.add_train_options(train, kind)
+            train.set_defaults(run=_train, kind=kind)
+        if hasattr(module, "add_evaluate_options"):
+            module.add_evaluate_options(evaluate)
+
+
+def _keywords(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if name not in ("run", "beam_options", "json")}
+
+
+def _train(options: argparse.Namespace) -> None:
+    from kohinga.training import train
+
+    print(f"Wrote {train(**_keywords(options))}")
+
+
+def _evaluate(options: argparse.Namespace) -> None:
+    from kohinga.training import evaluate
+
+    scores = evaluate(**_keywords(options))
+    print(json.dumps(scores.as_json(), ensure_ascii=False, indent=1) if options.json else scores.as_text())

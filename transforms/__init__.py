@@ -1,0 +1,1 @@
+"""The stages: plain functions over batches, one folder a stage."""

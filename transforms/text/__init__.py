@@ -1,0 +1,1 @@
+"""Characters, tokens and per-word caches, shared by every stage."""
