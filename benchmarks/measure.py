@@ -1,0 +1,46 @@
+"""What the benchmarks share: timing, memory, and Markdown tables."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+from tabulate import tabulate
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_gb: float
+    output: str
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def run_command(command: Sequence[object]) -> Run:
+    """Wall time, and the most resident memory that the command and its descendants held at once."""
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        while True:
+            try:
+                output = process.communicate(timeout=0.1)[0].decode()
+                break
+            except subprocess.TimeoutExpired:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+    if process.returncode:
+        raise SystemExit(f"{command} failed:\n{output[-3000:]}")
+    return Run(time.perf_counter() - start, peak / 1e9, output)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(tabulate(rows, header, tablefmt="github", disable_numparse=True), end="\n\n", flush=True)
