@@ -9,7 +9,9 @@ def decode(data: bytes) -> str:
     """Raises `ValueError` for bytes that are not text. Left to guess freely, the library reads `tërä` as Baltic."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False).best()
+    best = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+    ).best()
     if best is None:
         raise ValueError("not text in UTF-8, UTF-16 or Windows-1252")
     return str(best)
