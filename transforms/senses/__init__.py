@@ -1,0 +1,1 @@
+"""Word senses: classifiers, the papers' methods, word vectors and place names."""
