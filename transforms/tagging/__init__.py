@@ -1,0 +1,1 @@
+"""Part-of-speech and named-entity taggers: training, scoring and decoding."""
