@@ -5,9 +5,11 @@ import re
 
 from schemas.records import Layout, Record
 from transforms.ingest.fields import Export, Fields
+from transforms.ingest.printed import join_blocks
 
 _LINE_END = re.compile(r"\n(?:[ \t]*</?p>)+\n?|(?:</?p>)+\n?|<br ?/?>\n?", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
 _DOCUMENT = re.compile(r"[?&]d=([\w.]+)")
 
 
@@ -15,7 +17,7 @@ def printed_lines(markup: str) -> str:
     """`<p>` or a newline ends a printed line, so an empty `<p>` is a blank line on the page."""
     text = html.unescape(_TAG.sub("", _LINE_END.sub("\n", markup)))
     # Some pages were loaded into Greenstone with their byte order mark showing.
-    return text.replace("ÿþ", "", 1).strip()
+    return join_blocks(_BLANK_LINES.split(text.replace("ÿþ", "", 1).strip()))
 
 
 def _prepare(fields: Fields) -> None:

@@ -1,0 +1,1 @@
+"""Printed lines out of PDF files, in reading order."""
