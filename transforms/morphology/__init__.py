@@ -1,0 +1,1 @@
+"""Choosing among the readings that a morphological analyser gives each word."""
