@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from transforms.tagging.lexicon import Lexicon
@@ -37,7 +38,21 @@ _COMMON = [
     "capitals[0] initial[0]",
     "name[0]",
 ]
-PRESETS = {"mizo": {"pos": _MIZO, "ner": _MIZO}, "default": {"pos": _COMMON, "ner": _COMMON}}
+
+
+@dataclass(frozen=True)
+class Preset:
+    templates: dict[str, list[str]]  # For each kind.
+    l1: float
+    l2: float
+    iterations: int
+    copies: int  # Altered copies of the training sentences.
+
+
+PRESETS = {
+    "default": Preset({"pos": _COMMON, "ner": _COMMON}, l1=0.02, l2=0.3, iterations=60, copies=2),
+    "mizo": Preset({"pos": _MIZO, "ner": _MIZO}, l1=0.1, l2=0.1, iterations=100, copies=0),
+}
 
 
 def parse(template: str) -> Template:

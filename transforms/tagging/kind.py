@@ -1,48 +1,133 @@
-"""The `pos` and `ner` kinds of model."""
+"""The `pos` and `ner` kinds of model. Training and scoring import their libraries late, so that loading is quick."""
 
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pyarrow as pa
-
+from schemas.errors import UsageError
 from transforms import models
-from transforms.tagging import iob
-from transforms.tagging.crf import Crf, CrfWeights
-from transforms.tagging.features import PRESETS, features_of
+from transforms.tagging.features import PRESETS
 from transforms.tagging.lexicon import Lexicon
-from transforms.tagging.names import NameList
-from transforms.text.columns import label_column
-from transforms.text.decoding import read_text
-from transforms.text.tokens import Tokens
+from transforms.tagging.tagger import POS_FOLDER, Tagger, read_list, write_list
 
+if TYPE_CHECKING:
+    from transforms.tagging.evaluation import Report
 
-class Tagger:
-    def __init__(self, kind: str, crf: Crf) -> None:
-        self._kind, self._crf = kind, crf
-
-    def annotate(self, tokens: Tokens, columns: Mapping[str, pa.Array]) -> dict[str, pa.Array]:
-        codes, tags = self._crf.tag(tokens), self._crf.tags
-        if self._kind == "pos":
-            return {"pos": label_column(codes, tags)}
-        return {"entity": label_column(iob.repair(codes, tokens.sentences, tags), tags)}
-
-
-def train(kind: str, files: Sequence[Path], out: Path) -> None:
-    from transforms.tagging.crf_training import Crfsuite
-
-    blocks = [block.splitlines() for file in files for block in read_text(file).strip().split("\n\n")]
-    rows = [[line.split("\t") for line in block if not line.startswith("#")] for block in blocks]
-    tokens = Tokens.of_sentences([[row[1] for row in sentence] for sentence in rows])
-    tags = [[row[3] if kind == "pos" else row[9][4:] or "O" for row in sentence] for sentence in rows]
-    templates = PRESETS["default"][kind]
-    features = features_of(tokens, templates, Lexicon.empty(), NameList.of([]))
-    weights, _ = Crfsuite(features, tags, c1=0.05, c2=0.1, max_iterations=50).weights(templates)
-    card = f"# A CRF {kind} tagger\n\nTrained on {', '.join(file.name for file in files)}.\n"
-    with models.new_model(out, kind, {"method": "crf"}, card) as folder:
-        np.savez_compressed(folder / "crf.npz", **vars(weights))
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
+_TASKS = {"pos": "part-of-speech", "ner": "named-entity"}
+_METHODS = {"crf": "CRF", "memory": "memory-based"}
 
 
 def load(model: Path) -> Tagger:
-    with np.load(model / "crf.npz") as arrays:
-        return Tagger(models.describe(model)["kind"], Crf(CrfWeights(**arrays), Lexicon.empty(), NameList.of([])))
+    return Tagger.load(model)
+
+
+def train(
+    kind: str,
+    files: Sequence[Path],
+    out: Path,
+    *,
+    method: str = "crf",
+    features: str = "default",
+    unlabelled: Paths = (),
+    names: Paths = (),
+    pos_model: str | PathLike[str] | None = None,
+    xpos: bool = False,
+    credit: str = "",
+) -> None:
+    from transforms.tagging.labelled import read_labelled, tokens_of
+    from transforms.tagging.lexicon_learning import learn_lexicon
+    from transforms.tagging.resources import read_names, read_unlabelled
+    from transforms.tagging.training import Trainer
+
+    texts, lists = _paths(unlabelled), _paths(names)
+    _check_options(kind, method, features, bool(texts), bool(lists), pos_model is not None)
+    pos = None if pos_model is None else Tagger.load(Path(pos_model))
+    if pos and pos.kind != "pos":
+        raise UsageError(f"--pos-model: {pos_model} does not tag parts of speech")
+    sentences = [sentence for file in files for sentence in read_labelled(file, kind, xpos)]
+    if not sentences:
+        raise UsageError("name at least one labelled file")
+    listed = [name for file in lists for name in read_names(file)]
+    lexicon = Lexicon.empty()
+    if method == "crf" and features == "default":
+        lexicon = learn_lexicon(read_unlabelled(texts, [" ".join(sentence.forms) for sentence in sentences]), listed)
+    trainer = Trainer(kind, method, features, lexicon, listed, pos)
+    tagger, weighted = trainer.fit_crf(trainer.crfsuite(sentences)) if method == "crf" else (trainer.fit(sentences), [])
+
+    tokens = tokens_of(sentences)
+    options: dict[str, Sequence[object]] = {"method": [method], "features": [features], "unlabelled": texts}
+    options |= {"names": lists, "pos-model": _paths(pos_model or ())}
+    command = [kind, *(file.name for file in files), "--out DIR", *(["--xpos"] if xpos else [])]
+    command += [f"--{option} {Path(str(value)).name}" for option, values in options.items() for value in values]
+    card = (
+        f"# A {_METHODS[method]} {_TASKS[kind]} tagger\n\n"
+        f"Trained on {len(sentences):,} sentences ({len(tokens):,} tokens).\n"
+        f"Tags: `{' '.join(sorted(tagger.tags))}`.\n\n"
+    ) + (
+        f"{credit}\n"
+        if credit
+        else "It holds words of its training data, whose licence and sharing terms apply to it.\n\n"
+        f"Scores: `kohinga evaluate DIR FILE`. Rebuild: `kohinga train {' '.join(command)}`.\n"
+    )
+    source = "given" if pos else "learnt" if tagger.pos else None
+    settings: dict[str, Any] = {"method": method, "features": features, "xpos": xpos, "pos": source}
+    with models.new_model(out, kind, settings, card) as folder:
+        tagger.save(folder)
+        for name, items in (("words", sorted(tokens.words)), ("features", weighted), ("names", listed)):
+            write_list(folder, name, list(items))
+        if pos_model is not None:
+            shutil.copytree(pos_model, folder / POS_FOLDER)
+        elif tagger.pos:
+            inner = "# The part-of-speech tagger that feeds the model above it\n"
+            with models.new_model(folder / POS_FOLDER, "pos", settings | {"pos": None}, inner) as pos_folder:
+                tagger.pos.save(pos_folder)
+                write_list(pos_folder, "words", sorted(tokens.words))
+
+
+def evaluate(
+    model: Path, file: Path, *, folds: int | None = None, curve: bool = False, plots: str | PathLike[str] | None = None
+) -> "Report":
+    """With `folds` or `curve`, the model's method, name lists and lexicon are trained afresh on parts of `file`."""
+    from transforms.tagging import evaluation
+    from transforms.tagging.labelled import read_labelled
+
+    tagger, settings = Tagger.load(model), models.describe(model)
+    sentences = read_labelled(file, tagger.kind, settings["xpos"])
+    parts, points = [], {}
+    if folds is not None or curve:
+        from transforms.tagging.training import Trainer
+
+        lexicon = tagger.parts.get("lexicon", Lexicon.empty())
+        pos = tagger.pos if settings["pos"] == "given" else None
+        fit = Trainer(
+            tagger.kind, settings["method"], settings["features"], lexicon, read_list(model, "names"), pos
+        ).fit
+        parts = [] if folds is None else evaluation.cross_validate(fit, sentences, folds)
+        points = evaluation.learning_curve(fit, sentences) if curve else {}
+    words = set(read_list(model, "words"))
+    report = evaluation.Report(
+        evaluation.pooled(parts) if parts else evaluation.Tagged.by(tagger, words, sentences), parts, points
+    )
+    if plots is not None:
+        report.plot(Path(plots))
+    return report
+
+
+def _paths(paths: Paths) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+
+
+def _check_options(kind: str, method: str, features: str, unlabelled: bool, names: bool, pos_model: bool) -> None:
+    if method not in _METHODS:
+        raise UsageError(f"a {kind} model has no method {method!r}; choose from {', '.join(_METHODS)}")
+    if features not in PRESETS:
+        raise UsageError(f"there are no features called {features!r}; choose from {', '.join(PRESETS)}")
+    if method == "memory" and (unlabelled or features != "default"):
+        raise UsageError("--features and --unlabelled apply to --method crf")
+    if features != "default" and (unlabelled or names):
+        raise UsageError(f"--features {features} uses neither --unlabelled nor --names")
+    if pos_model and (kind, method) != ("ner", "memory"):
+        raise UsageError("--pos-model applies to `train ner --method memory`")
