@@ -13,6 +13,7 @@ _MODULE_OF = {
     "evaluate": "kohinga.training",
     "identify": "kohinga.text",
     "macronise": "kohinga.text",
+    "refresh": "kohinga.building",
     "tag": "kohinga.text",
     "train": "kohinga.training",
 }

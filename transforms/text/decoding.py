@@ -4,17 +4,18 @@ from pathlib import Path
 
 from schemas.errors import UsageError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def decode(data: bytes) -> str:
     """Raises `ValueError` for bytes that are not text. Left to guess freely, the library reads `tërä` as Baltic."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if best is None:
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    if not readings:
         raise ValueError("not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    # The library ranks by how natural the text looks, which can put `MÃ¤ori` above `Mäori`.
+    return str(min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset))
 
 
 def read_text(file: Path) -> str:

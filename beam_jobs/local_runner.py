@@ -1,0 +1,115 @@
+"""Beam's in-process engine on our own worker processes. All that reaches into Beam's internals is here.
+
+Beam's own `multi_processing` mode listens on every interface, and hangs for ever when a worker dies.
+"""
+
+import json
+import threading
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any
+from unittest import mock
+
+import grpc
+from apache_beam.portability import python_urns
+from apache_beam.portability.api import beam_fn_api_pb2
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
+from apache_beam.transforms.environments import SubprocessSDKEnvironment
+from google.protobuf import json_format
+
+from beam_jobs.workers import Worker, kill
+from schemas.errors import KohingaError
+
+LOOPBACK = "127.0.0.1"
+_one_run_at_a_time = threading.Lock()  # Beam is patched while one lasts.
+
+
+def _loopback_server(*arguments: Any, **options: Any) -> grpc.Server:
+    server = grpc.server(*arguments, **options)
+    listen = server.add_insecure_port
+    server.add_insecure_port = lambda address: listen(f"{LOOPBACK}:0")
+    return server
+
+
+class _Handler(worker_handlers.GrpcWorkerHandler):
+    def __init__(self, worker: Worker, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._worker, self.closing = worker, False
+        self.control_conn._read_thread = threading.Thread(target=self._read_responses, daemon=True)
+
+    def _read_responses(self) -> None:
+        with suppress(grpc.RpcError):
+            self.control_conn._read()
+
+    def host_from_worker(self) -> str:
+        return LOOPBACK
+
+    def start_worker(self) -> None:
+        settings = {
+            "CONTROL_API_SERVICE_DESCRIPTOR": f'url: "{self.control_address}"',
+            "PIPELINE_OPTIONS": json_format.MessageToJson(self.provision_info.provision_info.pipeline_options),
+            "WORKER_ID": self.worker_id,
+        }
+        assert self._worker.stdin
+        with suppress(BrokenPipeError):  # The watch will report it.
+            self._worker.stdin.write(json.dumps(settings).encode() + b"\n")
+            self._worker.stdin.flush()
+
+    def stop_worker(self) -> None:
+        pass
+
+    def close(self) -> None:
+        self.closing = True
+        kill(self._worker)  # Every step has answered, or the run has failed: there is nothing to wait for.
+        super().close()
+
+    def fail_requests(self) -> None:
+        for name, future in list(self.control_conn._futures_by_id.items()):
+            future.set(beam_fn_api_pb2.InstructionResponse(instruction_id=name, error="a worker has stopped"))
+
+
+class LocalRunner(FnApiRunner):
+    def __init__(self, workers: list[Worker]) -> None:
+        super().__init__(default_environment=SubprocessSDKEnvironment("kohinga") if workers else None)
+        self._processes = workers
+        self._handlers: list[_Handler] = []
+        self._death: int | None = None
+
+    def run_pipeline(self, pipeline: Any, options: Any) -> Any:
+        if not self._processes:
+            return super().run_pipeline(pipeline, options)
+        finished = threading.Event()
+        threading.Thread(target=self._watch, args=(finished,), daemon=True).start()
+        environments = worker_handlers.WorkerHandler._registered_environments
+        try:
+            with (
+                _one_run_at_a_time,
+                mock.patch.object(
+                    worker_handlers, "grpc", SimpleNamespace(**vars(grpc) | {"server": _loopback_server})
+                ),
+                mock.patch.dict(environments, {python_urns.SUBPROCESS_SDK: (self._attach, bytes)}),
+            ):
+                return super().run_pipeline(pipeline, options)
+        except Exception:
+            if self._death is None:
+                raise
+            cause = f"was killed by signal {-self._death}, perhaps for want of memory" if self._death < 0 else "crashed"
+            raise KohingaError(f"a worker {cause}; run the same command to go on from what is done") from None
+        finally:
+            self._fail_requests()
+            finished.set()
+
+    def _attach(self, payload: bytes, *arguments: Any) -> _Handler:
+        self._handlers.append(_Handler(self._processes[len(self._handlers)], *arguments))
+        return self._handlers[-1]
+
+    def _watch(self, finished: threading.Event) -> None:
+        while not finished.wait(0.2):
+            if codes := [worker.returncode for worker in self._processes if worker.poll() is not None]:
+                if self._death is None and not any(handler.closing for handler in self._handlers):
+                    self._death = codes[0]
+                self._fail_requests()
+
+    def _fail_requests(self) -> None:
+        for handler in self._handlers:
+            handler.fail_requests()

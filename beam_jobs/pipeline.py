@@ -1,0 +1,47 @@
+"""The graph of a build. Every runner gets this one."""
+
+import apache_beam as beam
+
+from beam_jobs.collecting import collect_garbage
+from beam_jobs.publishing import publish
+from transforms.beam_tools import whole
+from transforms.catalogue import Catalogue
+from transforms.cleaning_transform import CleanSplits, Task
+from transforms.dedup.transform import MarkDuplicates
+from transforms.job import Job
+from transforms.sinks.corpus import Snapshot
+from transforms.sinks.transform import CopyToMongo, WriteParts
+from transforms.staging import StagedSplit
+from transforms.withdrawal import apply_withdrawals
+
+
+def _catalogue(job: Job, numbered: list[tuple[int, StagedSplit]]) -> Catalogue:
+    return Catalogue(job, tuple(split for _, split in sorted(numbered, key=lambda pair: pair[0])))
+
+
+def _collect(snapshot: Snapshot, keep: int) -> Snapshot:
+    collect_garbage(snapshot.store, keep)
+    return snapshot
+
+
+def add_build(pipeline: beam.Pipeline, job: Job, tasks: list[Task], folder: str) -> None:
+    staged = pipeline | "Plan" >> beam.Create([tasks]) | "Clean" >> CleanSplits(job)
+    catalogue = pipeline | "Start" >> beam.Create([job]) | "Catalogue" >> beam.Map(_catalogue, whole(staged))
+    snapshot = _add_snapshot(catalogue, job, folder, is_current=True)
+    snapshot |= "Collect garbage" >> beam.Map(_collect, job.recipe.output.keep_snapshots)
+    if job.recipe.output.mongo:
+        _ = snapshot | "MongoDB" >> CopyToMongo(job.recipe.output.mongo, job.lanes)
+
+
+def add_rewrite(pipeline: beam.Pipeline, catalogue: Catalogue, folder: str, servers: list[str]) -> None:
+    """A snapshot made again from its staged parts, with no need of the input."""
+    job = catalogue.job
+    snapshot = _add_snapshot(pipeline | "Start" >> beam.Create([catalogue]), job, folder, is_current=False)
+    for number, address in enumerate(servers):
+        _ = snapshot | f"MongoDB {number}" >> CopyToMongo(address, job.lanes)
+
+
+def _add_snapshot(staged: beam.PCollection, job: Job, folder: str, is_current: bool) -> beam.PCollection:
+    catalogue = staged | "Withdraw" >> beam.Map(apply_withdrawals)
+    parts = catalogue | "Dedup" >> MarkDuplicates(job.lanes) | "Annotate" >> WriteParts(job)
+    return catalogue | "Publish" >> beam.Map(publish, whole(parts), folder, is_current)

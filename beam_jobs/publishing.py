@@ -1,0 +1,105 @@
+"""Making staged tables the current snapshot, in one step that readers never see half done."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from beam_jobs.changes import changes_between
+from schemas.errors import KohingaError
+from schemas.tables import REJECTS, TABLES
+from transforms.catalogue import Catalogue
+from transforms.job import Job, digest
+from transforms.sinks.corpus import CORPUS_FORMAT, CURRENT, MANIFEST, SNAPSHOTS, Snapshot, current_snapshot
+from transforms.sinks.mongo_address import is_mongo, without_secrets
+from transforms.sinks.parquet import source_facts, table_of, write_table
+from transforms.sinks.part_tables import PartTables
+from transforms.staging import read_table
+from transforms.storage import write_json
+
+COUNTS = ("read", "kept", "duplicate", "other_language", "rejected", "withdrawn", "words")
+
+
+def stored_recipe(job: Job) -> dict[str, Any]:
+    recipe = job.recipe.model_dump(mode="json")
+    for source in recipe["sources"]:
+        source["path"] = without_secrets(source["path"]) if is_mongo(source["path"]) else source["path"]
+    return recipe
+
+
+def settings_digest(job: Job) -> str:
+    return digest(job.cleaning, job.annotating, stored_recipe(job))
+
+
+def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_current: bool) -> Snapshot:
+    """`folder` is chosen before the run, so a runner that tries this step twice writes one snapshot."""
+    job, store = catalogue.job, catalogue.job.store
+    previous = current_snapshot(store) if is_current else None
+    parts = sorted(parts, key=lambda part: part.number)
+    if is_current and not parts:
+        raise KohingaError(f"nothing could be read{_first_reject(catalogue)}")
+    files = {f"{table}/part-{part.number:05}.parquet": name for part in parts for table, name in part.files.items()}
+    inputs = [{"source": job.recipe.sources[split.source].name, "digest": split.key} for split in catalogue.splits]
+    content = digest(settings_digest(job), inputs, files)
+    if previous and previous.manifest["content"] == content:
+        return previous
+
+    store.copy([(staged, f"{folder}/{name}") for name, staged in files.items()])
+    rejects = (
+        table_of(
+            REJECTS, dict(zip(table.column_names, table.columns, strict=True)), job.recipe.sources[split.source]
+        ).cast(REJECTS)
+        for split in catalogue.splits
+        if split.rejects and (table := read_table(store, split.rejects_file))
+    )
+    for table, schema in TABLES.items():
+        if not any(name.startswith(f"{table}/") for name in files):  # Readers need a file, even of no rows.
+            files[name := f"{table}/part-all.parquet"] = ""
+            write_table(store, f"{folder}/{name}", rejects if table == "rejects" else [], schema)
+    by_source = _counts(catalogue, parts)
+    manifest = {
+        "format": CORPUS_FORMAT,
+        "kohinga": version("kohinga"),
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "recipe": stored_recipe(job),
+        "models": job.model_digests,
+        "counts": {name: sum(counts[name] for counts in by_source) for name in COUNTS},
+        "sources": [
+            {**source_facts(source), **{name: counts[name] for name in COUNTS}}
+            for source, counts in zip(job.recipe.sources, by_source, strict=True)
+        ],
+        "settings": settings_digest(job),
+        "content": content,
+        "inputs": [entry | {"place": split.source} for entry, split in zip(inputs, catalogue.splits, strict=True)],
+        "files": dict(sorted(files.items())),
+    }
+    snapshot = Snapshot(store, folder, manifest)
+    manifest["changes"] = previous and changes_between(previous, snapshot)
+    write_json(store, f"{folder}/{MANIFEST}", manifest)
+    if is_current:
+        store.point(CURRENT, folder)
+    return snapshot
+
+
+def next_folder(job: Job) -> str:
+    taken = (name.split("/")[1].partition("-")[0] for name in job.store.names(SNAPSHOTS))
+    return f"{SNAPSHOTS}/{max((int(name) for name in taken if name.isdecimal()), default=0) + 1:06}"
+
+
+def _counts(catalogue: Catalogue, parts: Sequence[PartTables]) -> list[Counter[str]]:
+    by_source: list[Counter[str]] = [Counter() for _ in catalogue.job.recipe.sources]
+    for split in catalogue.splits:
+        read, withdrawn = sum(part.rows for part in split.parts), sum(len(part.gone) for part in split.parts)
+        by_source[split.source].update(read=read + split.rejects, rejected=split.rejects, withdrawn=withdrawn)
+    for part in parts:
+        by_source[part.source].update(part.counts)
+    return by_source
+
+
+def _first_reject(catalogue: Catalogue) -> str:
+    for split in catalogue.splits:
+        if split.rejects:
+            reject = read_table(catalogue.job.store, split.rejects_file)[:1].to_pylist()[0]
+            return f": {' '.join(filter(None, (reject['path'], reject['locator'])))}: {reject['reason']}"
+    return ""

@@ -1,0 +1,64 @@
+"""Starting, hearing from and stopping the local worker processes."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from transforms import progress
+from transforms.sinks.mongo_address import worker_environment
+
+Worker = subprocess.Popen[bytes]
+# With -P, the user's folder is not searched, so their own `schemas.py` or `transforms.py` shadows nothing.
+_START = "import sys; sys.path.append(sys.argv[1]); from beam_jobs.worker import main; main()"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def started_workers(count: int) -> Iterator[list[Worker]]:
+    environment = {
+        **os.environ,
+        **worker_environment(),
+        "no_grpc_proxy": "127.0.0.1",
+        "GRPC_VERBOSITY": "NONE",
+        # Each worker has one core's worth of work; more threads only contend.
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parent.parent)]
+    workers: list[Worker] = []
+    relays: list[threading.Thread] = []
+    try:
+        for _ in range(count):
+            # In a session of its own, a worker gets no Ctrl-C: the launcher stops it.
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            workers.append(subprocess.Popen(command, env=environment, start_new_session=True, **pipes))  # type: ignore[call-overload]
+            relays.append(threading.Thread(target=_relay_progress, args=(workers[-1],), daemon=True))
+            relays[-1].start()
+        yield workers
+    finally:
+        for worker in workers:
+            kill(worker)
+        for worker, relay in zip(workers, relays, strict=False):
+            relay.join(5)
+            with suppress(OSError), worker:
+                pass
+
+
+def kill(worker: Worker) -> None:
+    """And whatever it started, such as Tesseract."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(worker.pid, 9)
+
+
+def _relay_progress(worker: Worker) -> None:
+    for line in worker.stdout or ():
+        with suppress(ValueError):
+            progress.report(*json.loads(line))

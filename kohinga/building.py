@@ -1,0 +1,64 @@
+"""Building a corpus, and building it again."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+
+from beam_jobs import build as job
+from kohinga.progress_bars import showing_progress
+from kohinga.recipes import Request
+from kohinga.summary import Summary, summarise
+from schemas.errors import KohingaError, UsageError
+from transforms.sinks import mongo_address
+from transforms.sinks.corpus import IDENTITY, read_identity
+from transforms.storage import open_store
+
+AnyPath = str | PathLike[str]
+
+
+def build(
+    inputs: AnyPath | Sequence[AnyPath],
+    out: AnyPath | None = None,
+    *,
+    workers: int | None = None,
+    annotate: bool = True,
+    mongo: str | None = None,
+    beam_options: Sequence[str] = (),
+    progress: bool = False,
+) -> Summary:
+    """Build a corpus in `out` from a recipe file, or from files and folders."""
+    paths = [os.fspath(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
+    request = Request.of(paths, annotate, mongo)
+    from_environment = os.environ.get(mongo_address.VARIABLE, "").split()[:1]
+    sources = [source.path for source in request.recipe().sources]
+    if from_environment and not request.recipe().output.mongo and not any(map(mongo_address.is_mongo, sources)):
+        request = replace(request, mongo=mongo_address.remember(from_environment[0]))
+    return _run(request, out, workers, beam_options, progress)
+
+
+def refresh(
+    corpus: AnyPath, *, workers: int | None = None, beam_options: Sequence[str] = (), progress: bool = False
+) -> Summary:
+    """Build again as last asked, redoing only what changed. A recipe file is read afresh."""
+    store = open_store(corpus)
+    if not store.exists(IDENTITY):
+        raise UsageError(f"{corpus} is not a Kohinga corpus; make one with `kohinga build`")
+    try:
+        return _run(Request(**read_identity(store)["request"]), corpus, workers, beam_options, progress)
+    except UsageError as error:
+        raise KohingaError(f"{error}. The corpus is as it was") from None
+
+
+def _run(
+    request: Request, out: AnyPath | None, workers: int | None, beam_options: Sequence[str], progress: bool
+) -> Summary:
+    start, recipe = time.monotonic(), request.recipe()
+    if not (folder := out or recipe.output.folder):
+        raise UsageError("say where the corpus goes, with --out DIR")
+    if workers is not None and workers < 1:
+        raise UsageError("--workers must be at least 1")
+    with showing_progress(progress):
+        snapshot, is_new = job.build(open_store(folder), recipe, request.stored(), workers, beam_options)
+    return summarise(snapshot, is_new, time.monotonic() - start)

@@ -1,0 +1,47 @@
+"""`kohinga build` and `kohinga refresh`."""
+
+import argparse
+from typing import Any
+
+BEAM_OPTIONS = "Options after -- go to Beam, such as `-- --runner=FlinkRunner`."
+
+
+def add_workers_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, metavar="N", help="local worker processes (default: every core)")
+
+
+def register(commands: Any) -> None:
+    build = commands.add_parser("build", help="build a corpus from a recipe, or from files", epilog=BEAM_OPTIONS)
+    build.add_argument("inputs", nargs="+", metavar="RECIPE.toml|PATH")
+    build.add_argument("--out", metavar="DIR", help="the corpus's folder")
+    add_workers_option(build)
+    build.add_argument("--no-annotate", action="store_true", help="apply no tagger or sense classifier")
+    build.add_argument("--mongo", metavar="URI", help="also write to MongoDB (default: $KOHINGA_MONGO_URI)")
+    build.set_defaults(run=_build)
+
+    refresh = commands.add_parser("refresh", help="build again, redoing only what changed", epilog=BEAM_OPTIONS)
+    refresh.add_argument("corpus", metavar="DIR")
+    add_workers_option(refresh)
+    refresh.set_defaults(run=_refresh)
+
+
+def _build(options: argparse.Namespace) -> None:
+    from kohinga.building import build
+
+    settings = {"annotate": not options.no_annotate, "mongo": options.mongo}
+    print(
+        build(
+            options.inputs,
+            options.out,
+            workers=options.workers,
+            beam_options=options.beam_options,
+            progress=True,
+            **settings,
+        )
+    )
+
+
+def _refresh(options: argparse.Namespace) -> None:
+    from kohinga.building import refresh
+
+    print(refresh(options.corpus, workers=options.workers, beam_options=options.beam_options, progress=True))

@@ -1,0 +1,60 @@
+"""`kohinga identify`, `macronise` and `tag`."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from schemas.errors import UsageError
+from transforms.text.decoding import decode, read_text
+
+
+def register(commands: Any) -> None:
+    parsers = {}
+    for name, run, summary in [
+        ("identify", _identify, "print each line's language code"),
+        ("macronise", _macronise, "print a document in standard spelling"),
+        ("tag", _tag, "print a document as CoNLL-U"),
+    ]:
+        parser = parsers[name] = commands.add_parser(name, help=summary, description=summary)
+        parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: standard input")
+        parser.add_argument("--language", default="mi", metavar="CODE|DIR", help="the main language (default: mi)")
+        parser.set_defaults(run=run)
+    parsers["macronise"].add_argument("--to", choices=["macron", "double-vowel"], default="macron")
+    parsers["tag"].add_argument(
+        "--model", action="append", metavar="DIR", help="apply just this model; repeat for more"
+    )
+    parsers["tag"].add_argument("--tokenised", action="store_true", help="a line is a sentence, split on spaces")
+
+
+def _read(options: argparse.Namespace) -> str:
+    if options.file != "-":
+        return read_text(Path(options.file))
+    try:
+        return decode(sys.stdin.buffer.read())
+    except ValueError as error:
+        raise UsageError(f"standard input is {error}") from None
+
+
+def _write(pieces: Iterable[str]) -> None:
+    sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
+
+
+def _identify(options: argparse.Namespace) -> None:
+    from kohinga.text import identify
+
+    lines = [line.decode() for line in _read(options).encode().splitlines()]  # As bytes, only CR and LF end a line.
+    _write(f"{code}\n" for code in identify(lines, language=options.language))
+
+
+def _macronise(options: argparse.Namespace) -> None:
+    from kohinga.text import macronise
+
+    _write([macronise(_read(options), to=options.to, language=options.language)])
+
+
+def _tag(options: argparse.Namespace) -> None:
+    from kohinga.text import tagged_sentences
+
+    _write(tagged_sentences(_read(options), options.model, options.tokenised, options.language))

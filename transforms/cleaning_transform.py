@@ -1,0 +1,40 @@
+"""Reading and cleaning, as a PTransform."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import apache_beam as beam
+
+from transforms.beam_tools import Spread
+from transforms.cleaning import clean_split, normaliser_for
+from transforms.ingest.splits import Split
+from transforms.job import Job
+from transforms.staging import StagedSplit
+
+Task = tuple[int, int, Split]  # Its place in the input, its source's place in the recipe, and the split.
+
+
+def _size(task: Task) -> int:
+    return task[2].size
+
+
+class _Clean(beam.DoFn):
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def setup(self) -> None:
+        normaliser_for(self._job)
+
+    def process(self, task: Task) -> Iterator[tuple[int, StagedSplit]]:
+        number, source, split = task
+        yield number, clean_split(self._job, source, split)
+
+
+@dataclass
+class CleanSplits(beam.PTransform):
+    """From one list of tasks to their numbered, staged splits."""
+
+    job: Job
+
+    def expand(self, tasks: beam.PCollection) -> beam.PCollection:
+        return tasks | "Spread" >> Spread(_size, self.job.lanes) | "Read and clean" >> beam.ParDo(_Clean(self.job))

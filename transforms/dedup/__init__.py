@@ -1,0 +1,1 @@
+"""Marking duplicate documents, and boilerplate inside the kept ones."""

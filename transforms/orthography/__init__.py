@@ -1,0 +1,1 @@
+"""Repairing text, and bringing its vowel length to the standard spelling."""

@@ -1,0 +1,1 @@
+"""Writing a corpus: Parquet tables, MongoDB and CoNLL-U."""

@@ -1,0 +1,76 @@
+"""A MongoDB address is stored, shown and sent to workers without its secrets, which travel in the environment."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from schemas.errors import KohingaError, UsageError
+
+if TYPE_CHECKING:
+    from pymongo.database import Database
+
+VARIABLE = "KOHINGA_MONGO_URI"
+DEFAULT_DATABASE = "kohinga"
+_WAIT_MS = 5000
+_SECRET_OPTION = re.compile(r"(?<=[?&;])(?:\w*password|authMechanismProperties)=[^&;]*[&;]?", re.IGNORECASE)
+_given: dict[str, str] = {}
+
+
+def is_mongo(address: str) -> bool:
+    return address.lower().startswith(("mongodb://", "mongodb+srv://"))
+
+
+def without_secrets(address: str) -> str:
+    """By hand, since the library's complaints about a malformed address quote it."""
+    scheme, slashes, rest = address.partition("://")
+    login, at, place = rest.rpartition("@")
+    return _SECRET_OPTION.sub("", f"{scheme}{slashes}{login.partition(':')[0]}{at}{place}").rstrip("?&")
+
+
+def remember(address: str) -> str:
+    """Keep an address's secrets for this process and its workers, and return it without them."""
+    if not is_mongo(address):
+        raise UsageError("a MongoDB address starts with mongodb:// or mongodb+srv://")
+    public = without_secrets(address)
+    if public != address.rstrip("?&"):
+        _given[public] = address
+    return public
+
+
+def with_secrets(public: str) -> str:
+    from_environment = [
+        address for address in os.environ.get(VARIABLE, "").split() if without_secrets(address) == public
+    ]
+    return _given.get(public) or [*from_environment, public][0]
+
+
+def worker_environment() -> dict[str, str]:
+    return {VARIABLE: " ".join([*_given.values(), os.environ.get(VARIABLE, "")]).strip()}
+
+
+@contextmanager
+def database(public: str) -> Iterator["Database[Any]"]:
+    import pymongo
+
+    address = with_secrets(public)
+    waits: dict[str, Any] = {"serverSelectionTimeoutMS": _WAIT_MS, "socketTimeoutMS": 600_000}
+    unset = {name: wait for name, wait in waits.items() if name.lower() not in address.lower()}
+    try:
+        client: Any = pymongo.MongoClient(address, **unset)
+    except (pymongo.errors.PyMongoError, ValueError, OSError):
+        raise UsageError(
+            f"{public} is not a usable MongoDB address; in a password, write @ : / % as %40 %3A %2F %25"
+        ) from None
+    try:
+        with client:
+            yield client.get_default_database(DEFAULT_DATABASE)
+    except pymongo.errors.ConnectionFailure:
+        raise KohingaError(f"cannot reach MongoDB at {public}") from None
+    except pymongo.errors.PyMongoError as error:
+        details = getattr(error, "details", None) or {}
+        first = (details.get("writeErrors") or [details])[0]
+        if first.get("code") in (13, 18) or isinstance(error, pymongo.errors.ConfigurationError):
+            raise KohingaError(f"MongoDB at {public} refused the login; put the whole address in {VARIABLE}") from None
+        raise KohingaError(f"MongoDB at {public} failed: {first.get('errmsg', type(error).__name__)[:200]}") from None
