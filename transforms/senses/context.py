@@ -1,93 +1,112 @@
-"""The default method: logistic regression on the words around a use, by position.
+"""The default method: a linear model over the words around a use, their positions, and their vectors.
 
-Words with the same senses form a family, which shares weights; each word adds weights of its own.
+Words with the same senses form a family, which shares weights; each word adds weights of its own. A model trained
+with taggers holds a second set of weights, used when their tags are at hand.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.senses.model import Lexicon
+from transforms.senses.embedding import Embedding
+from transforms.senses.lexicon import Lexicon
 from transforms.senses.uses import REACH, Uses
 from transforms.senses.weights import Weights, joined, keys_of
 from transforms.text.folding import fold
 from transforms.text.word_cache import WordCache
 
-SHARED_SCALE = 1.2
-_BAG = np.array([step for step in range(-14, 15) if step])
+# A stored model's weights mean nothing without these features: new ones make a new method.
+_BAG = np.array([place for place in range(2 * REACH + 1) if place != REACH])
+_NEARNESS = (abs(_BAG - REACH) ** -0.3).astype(np.float32)
+_PLACED_SCALE = 0.45
+
+
+@dataclass(frozen=True)
+class Features:
+    keys: np.ndarray
+    scales: np.ndarray
+    vectors: np.ndarray
+
+
+class FeatureMaker:
+    """Needs an embedding's arrays, and `word_keys` with their `word_rarity` (0 to 1) from the training uses."""
+
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._embedding = Embedding(arrays)
+        self._commonness = Weights(arrays["word_keys"], 1 - arrays["word_rarity"][:, None])
+        self._describe = WordCache(self._describe_forms)
+
+    def __call__(self, uses: Uses, tags: list[str]) -> Features:
+        keys, words, shapes, written, rows, rarities = np.ascontiguousarray(self._describe(uses.forms).T)
+        key = {step: keys[uses.window[:, REACH + step]] for step in range(-2, 3)}
+        shape = {step: shapes[uses.window[:, REACH + step]] for step in range(-1, 3)}
+        templates = {
+            "bias": (1.5, np.ones(len(uses), np.uint64)),
+            "hyphens": (1.0, uses.joined + np.uint64(1)),
+            "written": (0.7, written[uses.window[:, REACH]]),
+            "-1": (1.0, key[-1]),
+            "+1": (1.0, key[1]),
+            "-2": (0.6, key[-2]),
+            "+2": (0.6, key[2]),
+            "-2 -1": (0.6, joined(key[-2], key[-1])),
+            "+1 +2": (0.6, joined(key[1], key[2])),
+            "-1 +1": (0.5, joined(key[-1], key[1])),
+            "shape -1 0": (0.7, joined(shape[-1], shape[0])),
+            "shape 0 +1": (0.7, joined(shape[0], shape[1])),
+            "+1 shape +2": (0.5, joined(key[1], shape[2])),
+        }
+        for name in tags:
+            codes, labels = uses.tags[name]
+            templates[name] = (1.0, keys_of([*labels, ""])[codes])
+        placed = joined(keys_of(list(templates)), np.column_stack([values for _, values in templates.values()]))
+        placed_scales = np.array([scale * _PLACED_SCALE for scale, _ in templates.values()], np.float32)
+        bag = uses.window[:, _BAG]
+        bag_scales = (rarities.astype(np.float32) / 1000).take(bag) * _NEARNESS
+        bag_scales /= np.maximum(np.sqrt(np.einsum("ij,ij->i", bag_scales, bag_scales)), 0.5)[:, None]
+        return Features(
+            np.hstack([placed, words.take(bag)]),
+            np.hstack([np.broadcast_to(placed_scales, placed.shape), bag_scales]),
+            self._embedding.of_uses(uses, rows),
+        )
+
+    def _describe_forms(self, forms: list[str]) -> np.ndarray:
+        keys = keys_of([fold(form) for form in forms])
+        is_word = np.array([form[:1].isalpha() for form in forms])
+        rarity = np.round(1000 * (1 - self._commonness.of(keys)[:, 0])) * is_word
+        columns = [keys, keys * is_word, keys_of([_shape(form) for form in forms]), keys_of(forms)]
+        return np.column_stack([*columns, self._embedding.rows_of(keys).astype(np.uint64), rarity.astype(np.uint64)])
 
 
 def _shape(form: str) -> str:
-    return "A" if form[:1].isupper() else "a" if form[:1].isalpha() else "9" if form[:1].isdigit() else "."
+    first = form[:1]
+    return "A" if first.isupper() else "a" if first.isalpha() else "9" if first.isdigit() else "." if first else ""
 
 
-def _describe(forms: list[str]) -> np.ndarray:
-    keys = keys_of([fold(form) for form in forms])
-    is_word = np.array([form[:1].isalpha() for form in forms])
-    return np.column_stack([keys, keys * is_word, keys_of([_shape(form) for form in forms])])
+def family_keys(lexicon: Lexicon) -> np.ndarray:
+    return keys_of(["\t" + "\t".join(senses) for senses in lexicon.senses])
 
 
-_described = WordCache(_describe)
-
-
-def _features(uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-    keys, words, shapes = _described(uses.forms).T
-    key = {step: keys[uses.window[:, REACH + step]] for step in range(-2, 3)}
-    shape = {step: shapes[uses.window[:, REACH + step]] for step in range(-1, 3)}
-    templates = {
-        "joined": (1.0, uses.joined + np.uint64(1)),
-        "bias": (1.0, np.ones(len(uses), np.uint64)),
-        "-1": (1.0, key[-1]),
-        "+1": (1.0, key[1]),
-        "-2": (0.6, key[-2]),
-        "+2": (0.6, key[2]),
-        "-2 -1": (0.6, joined(key[-2], key[-1])),
-        "+1 +2": (0.6, joined(key[1], key[2])),
-        "-1 +1": (0.5, joined(key[-1], key[1])),
-        "shape -1 0": (0.7, joined(shape[-1], shape[0])),
-        "shape 0 +1": (0.7, joined(shape[0], shape[1])),
-        "+1 shape +2": (0.5, joined(key[1], shape[2])),
-    }
-    placed = joined(keys_of(list(templates)), np.column_stack([values for _, values in templates.values()]))
-    scales = [*(scale for scale, _ in templates.values()), *np.where(abs(_BAG) < 5, 0.5, 0.3)]
-    return np.hstack([placed, words[uses.window[:, REACH + _BAG]]]), np.array(scales, np.float32)
-
-
-def _owners(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
-    return keys_of(lexicon.words), keys_of(["\t" + "\t".join(senses) for senses in lexicon.senses])
-
-
-def fit(method: str, lexicon: Lexicon, uses: Uses, senses: np.ndarray) -> dict[str, np.ndarray]:
-    from scipy.sparse import csr_matrix
-    from sklearn.linear_model import LogisticRegression
-
-    features, scales = _features(uses)
-    scales = np.concatenate([scales, scales * SHARED_SCALE])
-    own, family = (owners[uses.word] for owners in _owners(lexicon))
-    keys = np.hstack([joined(own[:, None], features), joined(family[:, None], features)])
-    parts = []
-    for members in (family == key for key in np.unique(family)):
-        if len(set(senses[members])) > 1:
-            rows, columns = np.nonzero(keys[members])
-            distinct, numbers = np.unique(keys[members][rows, columns], return_inverse=True)
-            fitted = LogisticRegression(C=3, max_iter=500, fit_intercept=False).fit(
-                csr_matrix((scales[columns], (rows, numbers))), senses[members]
-            )
-            values = np.zeros((len(distinct), lexicon.sense_counts.max()))
-            values[:, fitted.classes_[-len(fitted.coef_) :]] = fitted.coef_.T
-            parts.append((distinct, values))
-    weights = Weights.merged(parts, lexicon.sense_counts.max())
-    return {"keys": weights.keys, "values": weights.values}
-
-
-class decider:
+class Decider:
     def __init__(self, method: str, lexicon: Lexicon, arrays: Mapping[str, np.ndarray]) -> None:
-        self._lexicon, self._weights = lexicon, Weights(arrays["keys"], arrays["values"])
+        self._lexicon, self._families = lexicon, family_keys(lexicon)
+        self._features = FeatureMaker(arrays)
+        self._tags: list[str] = arrays["tags"].tolist()
+        self._weights = {
+            name: (
+                Weights(arrays[f"{name}_keys"], arrays[f"{name}_values"].astype(np.float32)),
+                arrays[f"{name}_dense"],
+            )
+            for name in (["plain", "tagged"] if self._tags else ["plain"])
+        }
 
     def decide(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-        features, scales = _features(uses)
-        own, family = (owners[uses.word] for owners in _owners(self._lexicon))
-        scores = self._weights.totals(features, scales, own)
-        scores += SHARED_SCALE * self._weights.totals(features, scales, family)
-        scores[np.arange(scores.shape[1]) >= self._lexicon.sense_counts[uses.word, None]] = -np.inf
-        return scores.argmax(1), 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
+        tags = self._tags if set(self._tags) <= uses.tags.keys() else []
+        features = self._features(uses, tags)
+        weights, dense = self._weights["tagged" if tags else "plain"]
+        scores = weights.totals(features.keys, features.scales, self._lexicon.keys[uses.word])
+        scores += weights.totals(features.keys, features.scales, self._families[uses.word])
+        for word in np.unique(uses.word):
+            rows = np.flatnonzero(uses.word == word)  # Not `@`, whose rounding depends on the size of the batch.
+            scores[rows] += np.einsum("ud,sd->us", features.vectors[rows], dense[word])
+        return self._lexicon.best(uses.word, scores)

@@ -2,26 +2,96 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
+from schemas.errors import UsageError
+from transforms.senses.methods import DEFAULT, DICTIONARY, METHODS, RULES, method_named
+from transforms.senses.model import SenseModel
 
-from transforms.senses import context
-from transforms.senses.labelled import read_examples, tokens_of
-from transforms.senses.model import Lexicon, SenseModel
-from transforms.senses.uses import uses_in
-from transforms.text.folding import fold
+if TYPE_CHECKING:
+    from transforms.senses.collocations import Counter
+    from transforms.senses.evaluation import SenseScores
 
 load = SenseModel.load
 
 
-def train(kind: str, files: Sequence[Path], out: Path, *, language: str | None = None) -> None:
-    examples = [example for file in files for example in read_examples(file) if example.sense]
-    words = sorted({example.word for example in examples})
-    senses = [sorted({example.sense for example in examples if example.word == word}) for word in words]
-    lexicon = Lexicon(words, senses, {fold(word): number for number, word in enumerate(words)})
-    word = np.array([words.index(example.word) for example in examples])
-    sense = np.array([senses[number].index(example.sense) for number, example in zip(word, examples, strict=True)])
-    tokens, first, length, place = tokens_of(examples)
-    arrays = context.fit("context", lexicon, uses_in(tokens, first, length, word, place), sense)
-    card = f"# Word senses\n\nTrained on {len(examples):,} uses in {', '.join(file.name for file in files)}.\n"
-    SenseModel("context", lexicon, arrays, language).save(out, card)
+def train(
+    kind: str,
+    files: Sequence[Path],
+    out: Path,
+    *,
+    method: str = DEFAULT,
+    language: str | None = None,
+    vectors: Path | None = None,
+    reference: Sequence[Path] = (),
+    dimensions: int | None = None,
+    taggers: Sequence[Path] = (),
+    terms: Path | None = None,
+    particles: Path | None = None,
+    inventory: Sequence[Path] = (),
+    words: Sequence[str] = (),
+    wordnet: Sequence[Path] = (),
+    counter: "Counter | None" = None,
+) -> None:
+    """`counter` counts collocations for the hybrid method; without one they are counted in this process."""
+    from transforms.senses import training
+    from transforms.senses.labelled import Example, read_labelled
+    from transforms.senses.texts import paths_of
+
+    method = method_named(method)
+    reference, taggers, inventory, wordnet = map(paths_of, (reference, taggers, inventory, wordnet))
+    options: dict[str, object] = {
+        "vectors": vectors,
+        "reference": reference,
+        "dimensions": dimensions,
+        "taggers": taggers,
+    }
+    options |= {"terms": terms, "particles": particles, "inventory": inventory, "words": words, "wordnet": wordnet}
+    for name, value in options.items():
+        if value not in (None, [], ()) and name not in METHODS[method].options:
+            raise UsageError(f"--{name} does not apply to the method {method}")
+
+    examples: list[Example] = []
+    if method in DICTIONARY:
+        from transforms.senses.dictionary_training import dictionary_model
+
+        words = words.split(",") if isinstance(words, str) else words
+        model = dictionary_model(method, files, inventory, words, wordnet, reference, counter, language)
+    elif method in RULES:
+        lists, examples = training.split_rule_files(files)
+        lists += [terms] if terms else []
+        listed, given = training.rule_resources(lists, particles)
+        lexicon = training.lexicon_for(method, examples, listed)
+        model = training.fitted(method, lexicon, given, examples, (), language or (None if lists else "mi"))
+    else:
+        examples = read_labelled(files)
+        given = training.embedding_from(files, reference, vectors, dimensions).arrays if method == DEFAULT else {}
+        model = training.fitted(method, training.lexicon_for(method, examples), given, examples, taggers, language)
+    model.save(out, _card(model, len(examples), files, options))
+
+
+def evaluate(
+    model: Path, file: Path, *, folds: int | None = None, plots: Path | None = None, taggers: Sequence[Path] = ()
+) -> "SenseScores":
+    from transforms.senses.evaluation import score
+    from transforms.senses.texts import paths_of
+
+    scores = score(load(model), file, folds, paths_of(taggers))
+    if plots:
+        scores.plot(Path(plots))
+    return scores
+
+
+def _card(model: SenseModel, labelled: int, files: Sequence[Path], options: dict) -> str:
+    def shown(value: object) -> str:
+        values = value if isinstance(value, list | tuple) else [value]
+        return " ".join(item.name if isinstance(item, Path) else str(item) for item in values)
+
+    given = {"method": model.method, "language": model.language, **options}
+    flags = "".join(f" --{name} {shown(value)}" for name, value in given.items() if value)
+    return (
+        f"# Word senses: {model.method}\n\nMethod: {METHODS[model.method].summary}.\n\n"
+        f"It decides {len(model.lexicon.words):,} words, and learnt from {labelled:,} labelled uses. It holds traces "
+        "of its training text, whose licence and kaitiaki therefore govern it. Score it with `kohinga evaluate`.\n\n"
+        f"    kohinga train senses {shown(list(files))}{flags} --out DIR\n"
+    )

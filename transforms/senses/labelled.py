@@ -1,18 +1,22 @@
 """Files of uses, a row each: `word`, `sense`, and either `left`, `target` and `right` or a whole `sentence`."""
 
-import csv
-import io
-import unicodedata
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
-from transforms.text.decoding import read_text
+from schemas.errors import UsageError
+from transforms import models
+from transforms.senses.lexicon import Lexicon
+from transforms.senses.rows import rows_of
+from transforms.senses.targets import Found, parts_of
+from transforms.senses.uses import Uses, uses_in
 from transforms.text.folding import HYPHENS, fold
 from transforms.text.tokeniser import tokenise
-from transforms.text.tokens import Tokens
 
 UNCLEAR = "unclear"
 
@@ -25,22 +29,82 @@ class Example:
     target: str
     right: str
 
+    @property
+    def before(self) -> str:
+        return self.left if self.left.endswith(tuple(HYPHENS)) else f"{self.left} "
 
-def read_examples(file: Path) -> Iterator[Example]:
-    for row in csv.DictReader(io.StringIO(unicodedata.normalize("NFC", read_text(file))), delimiter="\t"):
-        sense = "" if row["sense"] == UNCLEAR else row["sense"]
-        yield Example(row["word"], sense, row["left"], row["target"], row["right"])
+    @property
+    def text(self) -> str:
+        return self.before + self.target + (self.right if self.right.startswith(tuple(HYPHENS)) else f" {self.right}")
 
 
-def tokens_of(examples: Sequence[Example]) -> tuple[Tokens, np.ndarray, np.ndarray, np.ndarray]:
-    """A document an example, with each target's first token, length in tokens, and place in a hyphenated token."""
-    lefts = [e.left if e.left.endswith(tuple(HYPHENS)) else f"{e.left} " for e in examples]
-    rights = [e.right if e.right.startswith(tuple(HYPHENS)) else f" {e.right}" for e in examples]
-    tokens = tokenise([left + e.target + right for left, e, right in zip(lefts, examples, rights, strict=True)])
-    first, length, place = np.zeros((3, len(examples)), np.int64)
-    for row, (left, example) in enumerate(zip(lefts, examples, strict=True)):
-        own = slice(*tokens.documents[row : row + 2])
-        first[row] = own.start + np.searchsorted(tokens.end[own], len(left), "right")
-        length[row] = own.start + np.searchsorted(tokens.start[own], len(left) + len(example.target)) - first[row]
-        place[row] = fold(left[tokens.start[first[row]] :]).count("-")
-    return tokens, first, length, place
+def read_examples(file: Path) -> list[Example]:
+    examples = []
+    spelled: dict[str, str] = {}
+    for place, row in rows_of(file, ["word", "sense"], ["left", "target", "right", "sentence"]):
+        sense = spelled.setdefault(row["sense"].casefold(), row["sense"])
+        if sense.casefold() in ("geographic", "other"):
+            sense = sense.casefold()
+        if not parts_of(row["word"]):
+            raise UsageError(f"{place}: the word is empty")
+        if {"left", "right"} <= row.keys():
+            context = row["left"], row.get("target") or row["word"], row["right"]
+        elif "sentence" in row:
+            context = split_at(row["sentence"], row.get("target") or row["word"]) or ("", "", "")
+        else:
+            raise UsageError(f"{file} needs the columns left, target and right, or else sentence")
+        if not any(character.isalnum() for character in context[1]):
+            raise UsageError(f"{place}: no use of {row['word']!r} is given")
+        examples.append(Example(row["word"], "" if sense.casefold() == UNCLEAR else sense, *context))
+    return examples
+
+
+def read_labelled(files: Sequence[Path]) -> list[Example]:
+    examples = [example for file in files for example in read_examples(file) if example.sense]
+    if not examples:
+        raise UsageError(f"there is no labelled use in {', '.join(map(str, files))}")
+    return examples
+
+
+def split_at(sentence: str, word: str) -> tuple[str, str, str] | None:
+    """Around the word's first use, or failing that the first longer word that holds it."""
+    pattern = re.escape(fold(word))
+    match = re.search(rf"\b{pattern}\b", fold(sentence)) or re.search(rf"\b\w*{pattern}\w*", fold(sentence))
+    return (
+        (sentence[: match.start()], sentence[match.start() : match.end()], sentence[match.end() :]) if match else None
+    )
+
+
+def lexicon_of(examples: Sequence[Example]) -> Lexicon:
+    senses = defaultdict(list)
+    for word, sense in sorted({(example.word, example.sense) for example in examples}, key=lambda pair: pair[::-1]):
+        senses[word].append(sense)
+    lexicon = Lexicon.of(dict(sorted(senses.items())), forms_of(examples))
+    return Lexicon(lexicon.words, [sorted(own) for own in lexicon.senses], lexicon.spellings)
+
+
+def forms_of(examples: Sequence[Example]) -> list[tuple[str, str]]:
+    return sorted({(example.word, example.target) for example in examples})
+
+
+def senses_of(examples: Sequence[Example], lexicon: Lexicon) -> np.ndarray:
+    """The number of each example's sense among those of its word."""
+    return np.array([lexicon.senses[lexicon.number_of(e.word)].index(e.sense) for e in examples], np.int64)
+
+
+def uses_of(examples: Sequence[Example], lexicon: Lexicon, taggers: Sequence[Path] = ()) -> Uses:
+    """Each example is a document of its own."""
+    tokens = tokenise([example.text for example in examples])
+    first, length, word, place = np.zeros((4, len(examples)), np.int64)
+    for row, example in enumerate(examples):
+        own, before = slice(*tokens.documents[row : row + 2]), example.before
+        first[row] = own.start + np.searchsorted(tokens.end[own], len(before), "right")
+        length[row] = own.start + np.searchsorted(tokens.start[own], len(before) + len(example.target)) - first[row]
+        word[row] = lexicon.number_of(example.word)
+        place[row] = fold(before[tokens.start[first[row]] :]).count("-")
+    columns: dict[str, pa.Array] = {}
+    for tagger in map(Path, taggers):
+        if models.describe(tagger)["kind"] not in ("pos", "ner"):
+            raise UsageError(f"{tagger} is not a pos or ner model")
+        columns |= models.load(tagger).annotate(tokens, columns)
+    return uses_in(tokens, Found(first, length, word, place), columns)

@@ -1,49 +1,36 @@
 """A stored sense model: its words and senses, and the method that chooses between them."""
 
-import importlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol
+from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 
-from schemas.errors import KohingaError
+from schemas.errors import KohingaError, UsageError
 from transforms import models
+from transforms.senses.lexicon import Lexicon
+from transforms.senses.methods import METHODS
 from transforms.senses.targets import Targets
 from transforms.senses.uses import Uses, uses_in
 from transforms.text.columns import codes_of, label_column
 from transforms.text.tokens import Tokens
 
 ARRAYS = "weights.npz"
-MODULE_OF_METHOD = {"context": "context"}
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """`senses[n]` are those of `words[n]`, and `spellings` leads from each folded spelling to that `n`."""
-
-    words: list[str]
-    senses: list[list[str]]
-    spellings: dict[str, int]
-
-    @cached_property
-    def sense_counts(self) -> np.ndarray:
-        return np.array([len(senses) for senses in self.senses])
+_USES_AT_ONCE = 8192  # Bounds memory, and keeps the work in the processor's cache.
 
 
 class Decider(Protocol):
     def decide(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-        """For each use, the number of a sense among its word's, and a confidence (NaN if there is none)."""
+        """For each use, the number of a sense among its word's, and a confidence from 0 to 1."""
 
 
 class SenseModel:
     def __init__(self, method: str, lexicon: Lexicon, arrays: Mapping[str, np.ndarray], language: str | None) -> None:
         self.method, self.lexicon, self.arrays, self.language = method, lexicon, arrays, language
-        module = importlib.import_module(f"transforms.senses.{MODULE_OF_METHOD[method]}")
-        self._decider: Decider = module.decider(method, lexicon, arrays)
+        self._decider: Decider = METHODS[method].decider(method, lexicon, arrays)
         self._targets = Targets(lexicon.spellings)
         self.labels = sorted({sense for senses in lexicon.senses for sense in senses})
         code_of = {label: code for code, label in enumerate(self.labels)}
@@ -53,10 +40,12 @@ class SenseModel:
     @classmethod
     def load(cls, folder: Path) -> "SenseModel":
         settings = models.describe(folder)
+        if settings["kind"] != "senses":
+            raise UsageError(f"{folder} is a {settings['kind']} model, not a sense model")
         try:
             with np.load(folder / ARRAYS) as arrays:
                 return cls(settings["method"], Lexicon(**settings["lexicon"]), dict(arrays), settings["language"])
-        except (OSError, KeyError, ValueError) as error:
+        except (OSError, KeyError, ValueError, TypeError, EOFError, BadZipFile) as error:
             raise KohingaError(f"the sense model in {folder} is damaged: {error}") from None
 
     def save(self, out: Path, card: str) -> None:
@@ -67,17 +56,20 @@ class SenseModel:
 
     def decide(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
         """For each use, its sense's place in `labels`, and a confidence."""
-        sense, confidence = self._decider.decide(uses)
+        sense, confidence = np.zeros(len(uses), np.int64), np.zeros(len(uses), np.float32)
+        for start in range(0, len(uses), _USES_AT_ONCE):
+            rows = slice(start, start + _USES_AT_ONCE)
+            sense[rows], confidence[rows] = self._decider.decide(uses.select(rows))
         return self._codes[self._first_code[uses.word] + sense], confidence
 
     def annotate(self, tokens: Tokens, columns: Mapping[str, pa.Array]) -> dict[str, pa.Array]:
         found = self._targets.find(tokens)
         if self.language and "lang" in columns:
-            codes, languages = codes_of(columns["lang"].take(found[0]))
+            codes, languages = codes_of(columns["lang"].take(found.first))
             ours = np.array([*(language in (self.language, "und") for language in languages), True])[codes]
-            found = (found[0][ours], found[1][ours], found[2][ours], found[3][ours])
-        first, length = found[:2]
-        codes, confidence = self.decide(uses_in(tokens, *found)) if len(first) else (first, first)
+            found = found.select(ours)
+        first, length = found.first, found.length
+        codes, confidence = self.decide(uses_in(tokens, found, columns))
         use = np.repeat(np.arange(len(first)), length)
         at = first[use] + np.arange(len(use)) - (np.cumsum(length) - length)[use]
         senses = np.full(len(tokens), -1, np.int32)

@@ -1,6 +1,7 @@
 """Finding the uses of a model's words in a batch of tokens."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,18 @@ def parts_of(text: str) -> tuple[str, ...]:
     return tuple(fold(text).replace("-", " ").split())
 
 
+class Found(NamedTuple):
+    """For each use: its first token, its length in tokens, its word, and its place in a hyphenated token."""
+
+    first: np.ndarray
+    length: np.ndarray
+    word: np.ndarray
+    place: np.ndarray
+
+    def select(self, rows: np.ndarray) -> "Found":
+        return Found(*(column[rows] for column in self))
+
+
 class Targets:
     """`spellings` maps each folded spelling, of one word or several, to the number of the word that it spells."""
 
@@ -24,8 +37,8 @@ class Targets:
         self._phrases = sorted((parts for parts in self._number_of if len(parts) > 1), key=len)
         self._describe = WordCache(self._describe_words, capacity=500_000)
 
-    def find(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """For each use: its first token, its length in tokens, its word, and its place in a hyphenated token."""
+    def find(self, tokens: Tokens) -> Found:
+        """The longest spelling wins, and then the first."""
         words, places, pieces = self._describe(tokens.words).T
         first = np.flatnonzero((np.maximum(words, pieces) >= 0).take(tokens.word))
         forms = tokens.word[first]
@@ -40,7 +53,7 @@ class Targets:
         for use in np.flatnonzero(length > 1).tolist():  # Each word of a phrase is a piece, so they follow in `first`.
             if keep[use]:
                 keep[use + 1 : use + length[use]] = False
-        return first[keep], length[keep], word[keep], places[forms[keep]]
+        return Found(first, length, word, places[forms]).select(keep)
 
     def _describe_words(self, words: list[str]) -> np.ndarray:
         rows = np.full((len(words), 3), (-1, 0, -1), np.int32)
@@ -48,7 +61,7 @@ class Targets:
             if key in self._piece_of:
                 rows[row] = self._number_of.get((key,), -1), 0, self._piece_of[key]
             elif "-" in key:
-                rows[row, :2] = self._inside(parts_of(key))
+                rows[row, :2] = self._inside(tuple(key.split("-")))
         return rows
 
     def _inside(self, parts: tuple[str, ...]) -> tuple[int, int]:

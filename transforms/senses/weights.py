@@ -37,6 +37,16 @@ class Weights:
         order = np.argsort(keys, kind="stable")
         return cls(keys[order], np.concatenate([np.zeros((0, width)), *padded])[order].astype(np.float32))
 
+    def of(self, keys: np.ndarray) -> np.ndarray:
+        """The row of each key, or zeros."""
+        if not len(self.keys):
+            return np.zeros((*keys.shape, self.values.shape[1]), np.float32)
+        rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return self.values[rows] * (self.keys[rows] == keys)[..., None]
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"keys": self.keys, "values": self.values}
+
     def totals(self, features: np.ndarray, scales: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """For each row of features, the scaled sum of the weights of `joined(owner, feature)`."""
         return _totals(self.keys, self.values, *self._buckets, features, scales, owners * _ODD)
@@ -69,5 +79,5 @@ def _totals(
                 for row in range(starts[bucket], starts[bucket + 1]):
                     if keys[row] == key:
                         for sense in range(values.shape[1]):
-                            totals[use, sense] += scales[column] * values[row, sense]
+                            totals[use, sense] += scales[use, column] * values[row, sense]
     return totals
