@@ -38,30 +38,28 @@ class Page:
 
 def parse_page(alto: Element, path: str) -> Page:
     namespace = alto.tag.removesuffix("alto")
-    string, hyphen = namespace + "String", namespace + "HYP"
+    string, hyphen, line = namespace + "String", namespace + "HYP", namespace + "TextLine"
     words: list[str] = []
     spans: dict[str, range] = {}
     scores, ids = [], []
     for block in alto.iter(namespace + "TextBlock"):
-        start, gap, whole = len(words), "\f", False
-        for line in block:
-            for item in line.iter(string, hyphen):
-                get = item.get
-                if (word := get("SUBS_CONTENT")) and (part := get("SUBS_TYPE", "")).startswith("HypPart"):
-                    # Both halves of a broken word carry the whole of it.
-                    word, whole = word if part == "HypPart1" else "", True
-                elif item.tag == hyphen:
-                    if words and not whole and not words[-1].endswith("-"):
-                        words[-1] += "-"
-                    continue
-                else:
-                    word, whole = get("CONTENT", ""), False
-                words.append(word and gap + word)
-                scores.append(get("WC"))
-                ids.append(get("ID"))
-                if word:
-                    gap = " "
-            gap = "\n" if gap == " " else gap
+        start, gap, whole = len(words), "\f", ""
+        for item in block.iter(string, hyphen, line):
+            get = item.get
+            word = get("CONTENT")
+            if (score := get("WC")) is None and item.tag != string:
+                if item.tag == line:
+                    gap = "\n" if gap == " " else gap
+                elif words and not whole and not words[-1].endswith("-"):
+                    words[-1] += "-"
+                continue
+            if (whole := get("SUBS_CONTENT")) and (part := get("SUBS_TYPE", "")).startswith("HypPart"):
+                word = whole if part == "HypPart1" else ""  # Both halves of a broken word carry the whole of it.
+            if word:
+                word, gap = gap + word, " "
+            words.append(word or "")
+            scores.append(score)
+            ids.append(get("ID"))
         for holder in (block, *block.iterancestors(namespace + "ComposedBlock", namespace + "Page")):
             spans[holder.get("ID")] = range(spans.get(holder.get("ID"), range(start, 0)).start, len(words))
     odd = {score for score in set(scores) if score and not _SCORE.fullmatch(score)}

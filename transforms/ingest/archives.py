@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from zipfile import ZipFile
 
 _STEP = 1 << 16
+_READ_AHEAD = 3 * _STEP  # What a decompressor may have taken in and not yet used.
+_KEEP = "surrogateescape"
 _PACKED_SUFFIXES = {".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd", ".tgz", ".tbz2", ".txz"}
 
 
@@ -43,14 +45,18 @@ class Budget:
     def unpacking(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """What comes out suspiciously fast is held back, so that a bomb is refused before its records are."""
         held: deque[bytes] = deque()
-        for chunk in chunks:
-            held.append(chunk)
-            self.unpacked += len(chunk)
-            excess = self.unpacked - EXPANSION_RATIO * self.packed
-            if excess > EXPANSION_ALLOWANCE:
-                raise ExpandsTooFar
-            while held and excess <= 0:
-                yield held.popleft()
+        try:
+            for chunk in chunks:
+                held.append(chunk)
+                self.unpacked += len(chunk)
+                if self.unpacked > EXPANSION_ALLOWANCE + EXPANSION_RATIO * self.packed:
+                    held.clear()
+                    raise ExpandsTooFar
+                while held and self.unpacked <= EXPANSION_RATIO * (self.packed - _READ_AHEAD):
+                    yield held.popleft()
+        except Exception:
+            yield from held  # What came before the damage is sound.
+            raise
         yield from held
 
 
@@ -107,6 +113,8 @@ def open_zip(file: IO[bytes]) -> "ZipFile":
     archive = zipfile.ZipFile(file)
     if sum(member.file_size for member in archive.infolist()) > EXPANSION_ALLOWANCE + EXPANSION_RATIO * size:
         raise ExpandsTooFar
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in archive.infolist()):
+        raise Unreadable("damaged file: it is not packed as Office packs its documents")
     return archive
 
 
@@ -136,12 +144,15 @@ def zip_members(entry: Entry, neighbours: Neighbours) -> Iterator[Entry | Reject
                 yield _member(entry, path, entry.budget.unpacking(_zip_chunks(archive, item)), neighbours)
 
 
-_KEEP = "surrogateescape"
-
-
 def _zip_chunks(archive: "ZipFile", item: Any) -> Iterator[bytes]:
+    import bz2
+
     try:
-        with archive.open(item) as member:
+        # `zipfile` unpacks bzip2 with no bound on memory, so such a member is taken as it is stored.
+        if is_bzip2 := item.compress_type == 12:
+            item.compress_type, item.file_size = 0, item.compress_size
+            del item.CRC
+        with archive.open(item) as stored, bz2.open(stored) if is_bzip2 else stored as member:
             yield from chunks_of(member, _STEP)
     except NotImplementedError:
         raise Unreadable("unknown format: a kind of zip compression that Python lacks; unpack it first") from None
@@ -164,7 +175,7 @@ def tar_members(entry: Entry, neighbours: Neighbours) -> Iterator[Entry | Reject
 
 
 def _member_path(archive: Entry, name: str) -> str:
-    return f"{archive.path}/{clean_path(name.replace(chr(92), '/').removeprefix('./').lstrip('/'))}"
+    return archive.path + "/" + clean_path(name.replace("\\", "/").removeprefix("./").lstrip("/"))
 
 
 def _member(archive: Entry, path: str, chunks: Iterable[bytes], neighbours: Neighbours) -> Entry | Reject:

@@ -40,7 +40,7 @@ _FORMS = [
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?P<rest>(?:t?\d{{6}}z?)?)",
     )
 ]
-_SINCE_1970 = re.compile(r"1[0-7]\d{8}|-?\d{12,13}")  # Seconds, or the milliseconds that pandas writes.
+_SINCE_1970 = re.compile(r"1[0-7]\d{8}|1\d{12}|-?\d{7,8}00000")  # Seconds, or the milliseconds that pandas writes.
 _MIDNIGHT = re.compile(r"[ ,.]*|[t ]0?0:00(?::00(?:\.0+)?)?(?:z|\+00:00)?")
 
 

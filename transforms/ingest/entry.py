@@ -11,7 +11,7 @@ from typing import IO, Any
 from schemas.records import Record, Reject
 from schemas.source import Source
 from transforms.ingest.limits import MB
-from transforms.ingest.streams import UTF16_MARKS, byte_blocks, text_of, within_limit
+from transforms.ingest.streams import UTF16_MARKS, byte_blocks, plain, text_of, within_limit
 
 HEAD_BYTES = 1 << 16
 
@@ -60,13 +60,13 @@ class Entry:
 
     def opening(self, size: int = HEAD_BYTES) -> bytes:
         """The start of the file, with no byte order mark, and UTF-16 as UTF-8. It may end anywhere."""
-        return b"".join(byte_blocks([self.head[:size]], utf16=self.head.startswith(UTF16_MARKS)))
+        start = self.head[:size]
+        return plain(start.decode("utf-16", "ignore").encode() if start.startswith(UTF16_MARKS) else start)
 
     def byte_blocks(self) -> Iterator[bytes]:
+        if len(self.head) < HEAD_BYTES and not self.head.startswith(UTF16_MARKS):
+            return iter([plain(self.head)])
         return byte_blocks(self.body, utf16=self.head.startswith(UTF16_MARKS))
-
-    def blocks(self) -> Iterator[str]:
-        return map(text_of, self.byte_blocks())
 
     def text(self) -> str:
         """All of it, if that is within the limit for a record."""

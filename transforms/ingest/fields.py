@@ -15,6 +15,7 @@ from transforms.ingest.dates import read_date
 from transforms.ingest.limits import Unreadable
 
 Fields = dict[str, Any]
+_AS_JSON = (dict, list, bool)
 Convert = Callable[[Fields, str, str], Record | Reject]  # Takes the fields, which it may keep, a path and a locator.
 
 # In order of preference, as `name_key` spells them. Only `text` and `kōrero` outrank another name for the text.
@@ -28,7 +29,7 @@ NAMES: dict[str, tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Export:
     """A known publisher's fields. It is recognised by their names, in whatever kind of file holds them."""
 
@@ -48,17 +49,15 @@ def name_key(name: str) -> str:
 
 
 def as_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
+    if isinstance(value, _AS_JSON):
+        try:
+            return orjson.dumps(value, str).decode()
+        except orjson.JSONEncodeError:
+            raise Unreadable("past the nesting limit: a field is over 254 levels deep, or has a huge number") from None
     if isinstance(value, date):
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return str(int(value))
-    if isinstance(value, dict | list | bool):
-        try:
-            return orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS).decode()
-        except orjson.JSONEncodeError:
-            raise Unreadable("past the nesting limit: a field is over 254 levels deep, or has a huge number") from None
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 

@@ -1,7 +1,8 @@
 """Parses XML and HTML within the limits, fetching nothing, and turns elements into paragraphs."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from html.entities import html5
 from typing import Any
 
@@ -13,14 +14,20 @@ from transforms.ingest.streams import text_of, within_limit
 
 Element = Any
 
-PARAGRAPH, LINE = "\0", "\1"  # Neither can stand in XML.
+# None of these can stand in XML. The last is a paragraph whose line breaks count.
+PARAGRAPH, LINE, VERBATIM = "\0", "\1", "\3"
 _SAFELY = {"resolve_entities": "internal", "no_network": True, "remove_comments": True, "remove_pis": True}
 _OTHER_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding=[\"'](?!utf)", re.IGNORECASE)
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 
 
 def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    return _without_namespace(element.tag)
+
+
+@lru_cache(maxsize=4096)
+def _without_namespace(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
 
 
 def parse_xml(entry: Entry) -> Element:
@@ -63,7 +70,7 @@ def stream_xml(entry: Entry, tag: str) -> Iterator[Element]:
 
 def parse_html(entry: Entry) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_Nodes().count(entry.text().encode()), parser)
+    root = etree.fromstring(_Nodes().count(b"".join(map(_utf8, within_limit(entry.byte_blocks())))), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" or "depth" in error.message for error in parser.error_log):
         raise Unreadable("past the nesting limit: HTML over 2,048 elements deep")
     if root is None:
@@ -75,10 +82,10 @@ class _Nodes:
     held = 0
 
     def count(self, block: bytes) -> bytes:
-        # No node takes under two bytes, so a small document need not be counted.
-        self.held += (
-            len(block) // 4 if self.held + len(block) < MARKUP_NODES // 2 else block.count(b"<") + block.count(b"=")
-        )
+        if self.held + len(block) // 4 < MARKUP_NODES // 4:
+            self.held += len(block) // 4  # The most that it can hold: a small document is not worth counting.
+        else:
+            self.held += block.count(b"<") + block.count(b"=")
         if self.held > MARKUP_NODES:
             raise Unreadable(f"past the size limit: over {MARKUP_NODES:,} tags and attributes")
         return block
@@ -90,10 +97,18 @@ def _xml_blocks(entry: Entry) -> tuple[Iterable[bytes], str | None]:
     if _OTHER_ENCODING.match(entry.head):
         blocks, encoding = entry.body, None
     else:
-        blocks, encoding = (b if b.isascii() else text_of(b).encode() for b in entry.byte_blocks()), "utf-8"
+        blocks, encoding = map(_utf8, entry.byte_blocks()), "utf-8"
     if b"<!DOCTYPE" in opening:  # Its DTD is not fetched, but the usual ones name characters as HTML does.
         blocks = (_ENTITY.sub(_numeric_reference, block) for block in blocks)
     return (block if at else block.lstrip() for at, block in enumerate(blocks)), encoding
+
+
+def _utf8(block: bytes) -> bytes:
+    try:
+        block.decode()
+    except UnicodeDecodeError:
+        return text_of(block).encode()
+    return block
 
 
 def _numeric_reference(match: re.Match[bytes]) -> bytes:
@@ -112,43 +127,49 @@ def _explained(error: etree.XMLSyntaxError) -> Unreadable:
     return Unreadable(f"damaged file: {what}, at line {error.lineno}")
 
 
-def marked_text(root: Element, marks: Callable[[Element], str | None], keep_lines: Container[str] = ()) -> str:
+def marked_text(root: Element, marks: Callable[[Element], str | None]) -> str:
     """`marks` gives what stands on both sides of an element, such as `PARAGRAPH`, or `None` to leave it out."""
     parts: list[str] = []
-    closing: list[str] = []
-    verbatim = 0
-    walk = etree.iterwalk(root, ("start", "end"))
-    for event, element in walk:
-        if event == "start":
-            mark = marks(element)
-            verbatim += element.tag in keep_lines
-            closing.append(mark or "")
+    above: list[tuple[Iterator[Element], str, str, bool]] = []
+    children, verbatim = iter([root]), False
+    while True:
+        for element in children:
+            mark, tail = marks(element), (element.tail or "") if above else ""
+            if verbatim:
+                tail = tail.replace("\n", LINE)
             if mark is None:
-                walk.skip_subtree()
+                parts.append(tail)
                 continue
-            parts.append(mark)
-            text = element.text
+            text = element.text or ""
+            inside = verbatim or (mark == VERBATIM)
+            if inside:
+                text, mark = text.replace("\n", LINE), mark.replace(VERBATIM, PARAGRAPH)
+            if len(element):
+                parts += (mark, text)
+                above.append((children, mark, tail, verbatim))
+                children, verbatim = iter(element), inside
+                break
+            parts += (mark, text, mark, tail)
         else:
-            parts.append(closing.pop())
-            verbatim -= element.tag in keep_lines
-            text = element.tail if closing else None
-        if text:
-            parts.append(text.replace("\n", LINE) if verbatim else text)
-    return "".join(parts)
+            if not above:
+                return "".join(parts)
+            children, mark, tail, verbatim = above.pop()
+            parts += (mark, tail)
 
 
 def tidy(marked: str) -> str:
     """Marks become line breaks and blank lines, and other white space is collapsed."""
     paragraphs = []
-    for piece in marked.split(PARAGRAPH):
-        if piece and not piece.isspace():
-            if LINE in piece:
-                # Both sides of a line break are marked, so two breaks in a row are four marks.
-                lines = (" ".join(line.split()) for line in piece.replace(LINE * 2, LINE).split(LINE))
-                paragraphs.append(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
-            else:
-                paragraphs.append(" ".join(piece.split()) if "\n" in piece or "  " in piece else piece.strip())
-    return "\n\n".join(filter(None, paragraphs))
+    for piece in filter(None, map(str.strip, marked.split(PARAGRAPH))):
+        if LINE in piece:
+            # Both sides of a line break are marked, so two breaks in a row are four marks.
+            lines = (" ".join(line.split()) for line in piece.replace(LINE * 2, LINE).split(LINE))
+            piece = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+        elif "\n" in piece or "\t" in piece or "  " in piece:
+            piece = " ".join(piece.split())
+        if piece:
+            paragraphs.append(piece)
+    return "\n\n".join(paragraphs)
 
 
 def words_of(element: Element | None) -> str | None:

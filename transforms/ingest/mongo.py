@@ -15,7 +15,7 @@ from bson.raw_bson import RawBSONDocument
 from schemas.errors import KohingaError, UsageError
 from schemas.records import Record, Reject
 from schemas.source import Source
-from transforms.ingest.exports import Converters
+from transforms.ingest.exports import converters_for
 from transforms.ingest.fields import as_text
 
 DOCUMENTS_PER_SPLIT = 4096  # On average.
@@ -91,7 +91,7 @@ def range_bytes(source: Source, ids: IdRange) -> Iterator[bytes]:
 
 
 def read_range(source: Source, ids: IdRange) -> Iterator[Record | Reject]:
-    path, converters = collection_name(source), Converters(source)
+    path, converters = collection_name(source), converters_for(source)
     for raw in range_bytes(source, ids):
         fields = bson.decode(raw, _TOLERANT)
         fields["_id"] = key = as_text(fields["_id"])

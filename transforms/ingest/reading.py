@@ -45,7 +45,7 @@ def _read(split: Split) -> Results:
         if file.catalogue:
             yield from (_described(result, dict(file.catalogue)) for result in read_entry(entry))
         else:
-            yield from read_entry(entry, may_be_empty=split.span is not None and split.span.start > 0)
+            yield from read_entry(entry, may_be_empty=split.span is not None)
     yield from _finish(neighbours)
 
 

@@ -62,15 +62,18 @@ def byte_blocks(chunks: Iterable[bytes], *, utf16: bool) -> Iterator[bytes]:
         if not cut and len(data) > MB:
             cut = next((at for at in range(len(data) - 1, len(data) - 5, -1) if data[at] >> 6 != 2), len(data))
         if cut:
-            yield _plain(data[:cut])
+            yield plain(data[:cut])
         carried = data[cut:]
     if carried:
-        yield _plain(carried)
+        yield plain(carried)
 
 
-def _plain(block: bytes) -> bytes:
+def plain(block: bytes) -> bytes:
     block = block.removeprefix(codecs.BOM_UTF8)
-    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
+    if b"\r" not in block:
+        return block
+    first, *others = block.split(b"\r")  # Several times faster than replacing two bytes.
+    return b"\n".join([first, *(other.removeprefix(b"\n") for other in others)])
 
 
 def whole_lines(blocks: Iterable[bytes]) -> Iterator[bytes | None]:

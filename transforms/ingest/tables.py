@@ -14,11 +14,13 @@ from transforms.ingest.archives import decompressed, open_zip
 from transforms.ingest.entry import Entry, Neighbours
 from transforms.ingest.fields import as_text, name_key
 from transforms.ingest.files import read_chunks
-from transforms.ingest.limits import RECORD_BYTES, TooLarge, Unreadable, reason_for
+from transforms.ingest.limits import DOCUMENT_BYTES, RECORD_BYTES, TooLarge, Unreadable, reason_for
 from transforms.ingest.streams import text_of, whole_lines
 
 _ONE_COLUMN = "\x1f"  # A separator that does not occur.
 _SAMPLE_ROWS = 40
+_SHEET_ROWS = 1 << 20  # The most that the format allows.
+_ESCAPED_RETURN = re.compile(r"_x000D_\n?")
 _LONG_LINE = "\0\n"  # Stands for a line that is past the size limit.
 
 Cells = list[str] | str  # A row, or the reason why it cannot be read.
@@ -76,6 +78,11 @@ def tables_in(entry: Entry, known: Collection[str]) -> Iterator[Table]:
 
 def find_header(entry: Entry, known: Collection[str]) -> tuple[str, int, list[str]] | None:
     """A delimited file's separator, the line on which its header ends, and the header."""
+    first = text_of(entry.opening(2048).partition(b"\n")[0])
+    for separator in ",\t;":
+        # Most files start with a header that nothing could outrank.
+        if '"' not in first and len(first) < 1000 and _known_count(cells := first.split(separator), known) > 2:
+            return separator, 1, cells
     opening = text_of(entry.opening())
     best, best_score = None, None
     for separator in "\t,;|" if entry.suffix == ".tsv" else ",\t;|":
@@ -160,8 +167,8 @@ def _delimited_rows(entry: Entry, separator: str, header_end: int, header: list[
         except csv.Error:
             yield number, _read_alone(taken[0], separator, width)
             number += 1
-            reread += sum(map(len, taken[1:])) + 50 * len(taken[1:])
-            if reread > 8 * RECORD_BYTES:
+            reread += sum(map(len, taken[1:])) + 20 * len(taken[1:])
+            if reread > 8 * RECORD_BYTES + 1000 * number:
                 raise Unreadable(f"damaged file: too many quotes are left open, up to line {number}") from None
             again.extend(reversed(taken[1:]))
             taken.clear()
@@ -185,12 +192,15 @@ def _sheets(entry: Entry, known: Collection[str]) -> Iterator[Table]:
     import openpyxl
 
     with entry.file() as file:
-        open_zip(file)
+        if any(
+            part.file_size > DOCUMENT_BYTES for part in open_zip(file).infolist() if "/worksheets/" not in part.filename
+        ):
+            raise TooLarge("a workbook's shared text", DOCUMENT_BYTES)  # Unlike a sheet, it is held in memory.
         with warnings.catch_warnings(action="ignore"):  # They are about styles.
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         for count, sheet in enumerate(book.worksheets, 1):
             sheet.reset_dimensions()  # Some programs record them wrongly.
-            rows = _filled(sheet.iter_rows(values_only=True))
+            rows = _filled(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS))
             if sample := list(islice(rows, _SAMPLE_ROWS)):
                 at = _header_index([cells for _, cells in sample], known)
                 names = _names(sample[at][1])
@@ -198,12 +208,9 @@ def _sheets(entry: Entry, known: Collection[str]) -> Iterator[Table]:
                 yield Table(names, _fitted(chain(sample[at + 1 :], rows), len(names)), unit)
 
 
-_ESCAPED = re.compile(r"_x000D_\n?")
-
-
 def _filled(rows: Iterable[Sequence[object]]) -> Iterator[tuple[int, list[str]]]:
     for number, row in enumerate(rows, 1):
-        cells = ["" if value is None else _ESCAPED.sub("\n", as_text(value)) for value in row]
+        cells = ["" if value is None else _ESCAPED_RETURN.sub("\n", as_text(value)) for value in row]
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:

@@ -10,22 +10,20 @@ from transforms.ingest.limits import Unreadable
 
 IDS_ONLY = "tweet ids with no text: fetch the tweets first (hydrate them), and give the file that results"
 _RETWEET = re.compile(r"RT (?:@\w+|<user>) ?:")
+_IDS = re.compile(rb"(?:\w{0,20}id\w{0,20}\n)?(?:\"?\d{15,20}['\"]?\n)++[\"\d]*\s*", re.IGNORECASE)
 _RESPONSE = {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
 
 
 def _prepare(tweet: Fields) -> None:
-    if isinstance(tweet.get("tweet"), dict):
+    if "tweet" in tweet and isinstance(tweet["tweet"], dict):
         tweet.update(tweet.pop("tweet"))
-    if tweet.get("retweeted_status") or any(
-        other.get("type") == "retweeted" for other in tweet.get("referenced_tweets") or ()
-    ):
+    others = tweet.get("referenced_tweets")
+    if tweet.get("retweeted_status") or (others and any(other.get("type") == "retweeted" for other in others)):
         raise Unreadable("retweet")
-    shorter = tweet.pop("full_text", None), tweet.pop("text", None)
-    longest = (tweet.pop("note_tweet", None) or {}).get("text") or (tweet.pop("extended_tweet", None) or {}).get(
-        "full_text"
-    )
-    if (text := longest or shorter[0] or shorter[1]) is not None:
-        tweet["text"] = text
+    if "full_text" in tweet:
+        tweet["text"] = tweet.pop("full_text")
+    if longer := tweet.pop("note_tweet", None) or tweet.pop("extended_tweet", None):
+        tweet["text"] = longer.get("text") or longer.get("full_text") or tweet.get("text")
     if "id_str" in tweet:
         tweet["id"] = tweet.pop("id_str")
     account = tweet.get("user") or tweet.get("author")
@@ -69,6 +67,8 @@ API = Export(
         ("id", "publicmetrics"),
         ("id", "notetweet"),
         ("id", "retweetcount"),
+        ("id", "extendedtweet"),
+        ("id", "retweetedstatus"),
         ("tweet",),
         ("tweetid",),
     ),
@@ -89,11 +89,11 @@ CORPUS = replace(
 
 def only_ids(opening: bytes) -> bool:
     """Whether a file is a bare list of tweet ids."""
-    return re.fullmatch(rb"(?:\w*id\w*\n)?(?:\"?\d{15,20}['\"]?\n)+[\"\d]*\s*", opening, re.IGNORECASE) is not None
+    return _IDS.fullmatch(opening) is not None
 
 
 def in_response(response: Fields) -> list[Fields]:
-    """The tweets in a response from API v2, with the names of their authors. Empty for anything else."""
+    """The tweets in a response from API v2, with their authors, then those it could not give. Otherwise empty."""
     data, includes = response["data"], response.get("includes")
     items = data if isinstance(data, list) else [data]
     if not all(isinstance(item, dict) and str(item.get("id")).isdigit() and "text" in item for item in items):
@@ -105,4 +105,5 @@ def in_response(response: Fields) -> list[Fields]:
     for item in items:
         if name := names.get(str(item.get("author_id"))):
             item.setdefault("author", name)
-    return items
+    lost = [error for error in response.get("errors") or () if isinstance(error, dict)]
+    return items + [{"errors": error} for error in lost if error.get("parameter", "ids") == "ids"]

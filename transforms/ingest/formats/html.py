@@ -17,6 +17,7 @@ _SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(\S+)")
 _TURNS = {"Speech", "Interjection", "ContinueSpeech", "SubsQuestion", "SubsAnswer", "SupQuestion", "SupAnswer"}
 _QUESTION_NUMBER = re.compile(r"^\d+\.\s*")
 _AFTER_NAME = re.compile(r"(\s*\([^()]*\))?(?:[^:.]{0,100}\bto the [^:]{0,150})?\s*:\s*")
+_PARTS = ("h1", "h2", "h3", "h4", "p")
 _HANSARD = {"Hansard", "Debate", "DebateAlone", "DebateDebate", "SubDebate", "BillDebate", "QOA"}
 
 
@@ -31,12 +32,14 @@ def read(entry: Entry) -> Results:
         return next(filter(None, map(meta.get, names)), None)
 
     record = Record(entry.path, "", "", author=first("author", "dc.creator", "citation_author"))
-    record.title = words_of(page.find("head/title")) or first("og:title") or words_of(page.find(".//h1"))
+    record.title = (
+        words_of(next(page.iter("title"), None)) or first("og:title") or words_of(next(page.iter("h1"), None))
+    )
     written = first("dc.date", "dcterms.date", "article:published_time", "citation_publication_date", "date")
     record.date = date_of(written, record.metadata)
     saved_from = _SAVED_FROM.search(entry.head, 0, 2048)
-    canonical = page.xpath("string(head/link[@rel='canonical']/@href)")
-    record.url = str(canonical) or first("og:url") or (saved_from[1].decode(errors="replace") if saved_from else None)
+    canonical = next((link.get("href") for link in page.iter("link") if link.get("rel") == "canonical"), None)
+    record.url = canonical or first("og:url") or (saved_from[1].decode(errors="replace") if saved_from else None)
 
     divs = {name: div for div in page.iter("div") for name in div.get("class", "").split()}
     if "documenttext" in divs:
@@ -69,7 +72,7 @@ def _is_hansard(page: Element, divs: dict[str, Element], record: Record, entry: 
 def _speeches(page: Element, whole: Record) -> Results:
     """A speech runs from a name in bold, with its colon, to the next one or the next heading."""
     holders = page.xpath("//div[contains(@class, 'Hansard')]") or page.xpath("//div[@class='section']") or [page]
-    title = words_of(page.find(".//h1")) or whole.title
+    title = words_of(next(page.iter("h1"), None)) or whole.title
     turns = list(_turns(holders))
     date = whole.date or next(filter(None, (read_date(heading or "")[0] for heading, _, _, _ in turns)), None)
     if not any(speaker for _, speaker, _, _ in turns):
@@ -90,7 +93,9 @@ def _speeches(page: Element, whole: Record) -> Results:
 def _turns(holders: list[Element]) -> Iterator[tuple[str | None, str | None, str | None, list[str]]]:
     heading = speaker = kind = None
     paragraphs: list[str] = []
-    for element in dict.fromkeys(inner for holder in holders for inner in holder.iter("h1", "h2", "h3", "h4", "p")):
+    for element in dict.fromkeys(inner for holder in holders for inner in holder.iter(*_PARTS)):
+        if element.tag != "p" and next(element.iterdescendants(*_PARTS), None) is not None:
+            continue  # A heading that was never closed.
         text = text_of_element(element)
         name, rest = _speaker(element, text) if element.tag == "p" else (None, "")
         if name or element.tag != "p":

@@ -4,63 +4,65 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 import orjson
 
 from schemas.records import Reject
 from transforms.ingest.entry import Entry, Results
-from transforms.ingest.exports import Converters, niupepa, tweets
+from transforms.ingest.exports import converters_for, niupepa, tweets
 from transforms.ingest.fields import NAMES, Fields, name_key
-from transforms.ingest.limits import RECORD_BYTES, TooLarge, Unreadable, reason_for
+from transforms.ingest.limits import MB, RECORD_BYTES, TooLarge, Unreadable, reason_for
 from transforms.ingest.streams import text_of, whole_lines
 
-_ASSIGNMENT = re.compile(r"\s*((?:window\.YTD|Grailbird\.data)\.[\w.]+|var \w+)\s*=")
-_A_RECORD_A_LINE = re.compile(rb"\s*(?:\[ *\n\s*)?(?:Batch .*\n\s*)*\{[^\n]*\},? *\n")
-_NOT_A_RECORD = re.compile(rb"\s*(?:[\[\],]|Batch \d+, Code \d+.*)?\s*")
-_BETWEEN = re.compile(r"[\s,;\[\]]*")
+_ASSIGNMENT = re.compile(rb"\s*((?:window\.YTD|Grailbird\.data)\.[\w.]+|var \w+)\s*=")
+_A_RECORD_A_LINE = re.compile(rb"\s*+(?:\[ *\n\s*+)?(?:Batch .*\n\s*+)*+\{[^\n]*\},? *\n")
+_NOT_A_RECORD = re.compile(rb"\s*+(?:[\[\],]|Batch \d+, Code \d+.*+)?\s*")
+_BETWEEN = re.compile(r"(?:[\s,;\[\]]+|Batch \d+, Code \d+)*+")
 _FIRST_NAME = re.compile(r'\{\s*"[^"]{0,80}"')
-_INNER_ARRAY = re.compile(r'"\s*:\s*\[\s*(?=\{)')
+_INNER_ARRAY = re.compile(r'"\s*:\s*\[\s*(?=\{\s*")')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
+_ONE_CALL_BYTES = 8 * MB
+_MOST_PARTS = 2_000_000
+_TOO_MANY_PARTS = f"past the size limit: a record has over {_MOST_PARTS:,} objects and arrays"
 _DAMAGED = "damaged record: not valid JSON"
 
 Values = Iterator[tuple[str, Any]]  # A locator, and a value or the `Unreadable` that stands for one.
 
 
 def read(entry: Entry) -> Results:
-    path, source = entry.path, entry.source
-    converters, from_tweets, from_niupepa = (Converters(source, kind) for kind in (None, tweets.API, niupepa.CRAWL))
-    if script := _ASSIGNMENT.match(text_of(entry.opening(256))):
+    path, converters = entry.path, converters_for(entry)
+    if script := _ASSIGNMENT.match(entry.opening(256)):
         # The rest of an archive is private messages, and other people's words.
-        if not re.search(r"\.tweets?(?:\.|_\d)", script[1]):
+        if not re.search(rb"\.tweets?(?:\.|_\d)", script[1]):
             raise Unreadable("not tweets: another part of a Twitter archive")
-        converters = from_tweets
-    text_names = {*NAMES["text"], name_key(source.columns.get("text", "text").partition(".")[0])}
-    for locator, value in (
-        _lines(entry) if _has_a_record_a_line(entry) else _stream(entry, script.end() if script else 0)
-    ):
-        if type(value) is dict and type(value.get("text")) is str:
+        converters = converters_for(entry, tweets.API)
+    values = _lines(entry) if _has_a_record_a_line(entry) else _values(entry, script.end() if script else 0)
+    for locator, value in values:
+        if type(value) is dict and type(value.get("text") or value.get("full_text")) is str:
             yield converters[tuple(value)](value, path, locator)
         elif isinstance(value, Unreadable):
             yield Reject(path, locator, str(value))
         else:
-            items, are_tweets = _unwrap(value, text_names)
+            items, are_tweets = _unwrap(value, entry.source.columns.get("text", "text"))
             for count, item in enumerate(items or [value], 1):
                 place = f"{locator}, item {count}" if items else locator
                 if not isinstance(item, dict) or not item:
                     yield Reject(path, place, "damaged record: not a JSON object with fields")
-                elif "errors" in item and "text" not in item:
+                elif "errors" in item and len(item) < 3 and "text" not in item:
                     yield Reject(path, place, "no text: an error from the API")
                 else:
-                    kind = from_tweets if are_tweets else from_niupepa if niupepa.is_crawled_page(item) else converters
-                    yield kind[tuple(item)](item, path, place)
+                    export = tweets.API if are_tweets else niupepa.CRAWL if niupepa.is_crawled_page(item) else None
+                    yield (converters_for(entry, export) if export else converters)[tuple(item)](item, path, place)
 
 
-def _unwrap(value: Any, text_names: set[str]) -> tuple[list[Any], bool]:
+def _unwrap(value: Any, text_name: str) -> tuple[list[Any], bool]:
     """The records inside an array or an API's response, and whether they are tweets."""
     if isinstance(value, list):
         return value, False
+    text_names = {*NAMES["text"], name_key(text_name), name_key(text_name.partition(".")[0]), "tweet", "idstr"}
     if not isinstance(value, dict) or not text_names.isdisjoint(map(name_key, value)):
         return [], False
     if "data" in value and (items := tweets.in_response(value)):
@@ -78,7 +80,7 @@ def _has_a_record_a_line(entry: Entry) -> bool:
     opening = entry.opening()
     if _A_RECORD_A_LINE.match(opening):
         return True
-    spread_out = re.match(rb"\s*(?:\[|\{ *\n)", opening)
+    spread_out = re.match(rb"\s*(?:\[\s*\{|\{ *\n)", opening)
     return not spread_out and (entry.suffix in (".jsonl", ".ndjson") or entry.source.format == "jsonl")
 
 
@@ -93,8 +95,12 @@ def _lines(entry: Entry) -> Values:
             number += 1
             yield f"line {number}", TooLarge()
             continue
+        is_large = len(block) > _MOST_PARTS
         for line in BytesIO(block):
             number += 1
+            if is_large and line.count(b"{") + line.count(b"[") > _MOST_PARTS:
+                yield f"line {number}", Unreadable(_TOO_MANY_PARTS)
+                continue
             try:
                 value = loads(line)
                 if type(value) is dict and type(value.get("id")) is float:
@@ -126,14 +132,28 @@ def _parse(text: str, start: int) -> tuple[Any, int]:
     return value, end
 
 
-def _stream(entry: Entry, at: int) -> Values:
+def _values(entry: Entry, start: int) -> Values:
+    """A sound array of modest size is parsed in one call, and anything else as a stream."""
+    blocks, held, size = entry.byte_blocks(), [], 0
+    while size < _ONE_CALL_BYTES and (block := next(blocks, None)):
+        held.append(block)
+        size += len(block)
+    try:
+        items = orjson.loads(b"".join(held)[start:]) if size < _ONE_CALL_BYTES else None
+    except orjson.JSONDecodeError:
+        items = None
+    if type(items) is list and all(type(item) is dict and type(item.get("id")) is not float for item in items):
+        return zip(map("record {}".format, range(1, len(items) + 1)), items, strict=True)
+    return _stream(map(text_of, chain(held, blocks)), start)
+
+
+def _stream(blocks: Iterator[str], at: int) -> Values:
     """The values of an array, or values one after another, however they are laid out."""
-    blocks = entry.blocks()
-    text, count, ended = "", 0, False
+    text, count, ended, unwrapped = "", 0, False, False
 
     def extend() -> None:
         nonlocal text, at, ended
-        parts, wanted = [text[at:]], 2 * (len(text) - at)
+        parts, wanted = [text[at:]], min(2 * (len(text) - at), RECORD_BYTES // 4)
         at = max(at - len(text), 0)
         while block := next(blocks, ""):
             parts.append(block)
@@ -141,37 +161,52 @@ def _stream(entry: Entry, at: int) -> Values:
                 break
         text, ended = "".join(parts), not block
 
-    while not text and not ended:
-        extend()
+    def skip_to(pattern: re.Pattern[str]) -> None:
+        nonlocal at
+        while not (found := pattern.search(text, at)) and not ended:
+            at = max(at, len(text) - 256)
+            extend()
+        at = found.end() if found else len(text)
+
+    extend()
     while True:
-        at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
-        if at == len(text):
-            if ended:
-                return
+        gap = _BETWEEN.match(text, at)
+        assert gap
+        if gap.end() == len(text) and not ended:
+            at = max(at, len(text) - 256)
             extend()
             continue
+        at = gap.end()
+        if unwrapped and "]" in gap[0]:
+            skip_to(_INNER_ARRAY)
+        if at == len(text):
+            return
         try:
             value, at = _parse(text, at)
         except (ValueError, RecursionError) as error:
             cut_short = isinstance(error, json.JSONDecodeError) and (
                 error.msg.startswith("Unterminated") or error.pos > len(text) - 16
             )
-            if cut_short and len(text) - at > RECORD_BYTES:
-                if not (inner := _INNER_ARRAY.search(text, at, at + 65536)):
-                    raise TooLarge from None
-                at = inner.end()  # A wrapper too large to hold: its records can still be read in turn.
-                continue
-            if cut_short and not ended:
+            crowded = cut_short and text.count("{", at) + text.count("[", at) > _MOST_PARTS
+            too_large = crowded or (cut_short and len(text) - at > RECORD_BYTES)
+            if cut_short and not ended and not too_large:
                 extend()
                 continue
-            value = Unreadable(reason_for(error) if isinstance(error, RecursionError) else _DAMAGED)
+            if (
+                cut_short
+                and not unwrapped
+                and not count
+                and "[" not in gap[0]
+                and (inner := _INNER_ARRAY.search(text, at, at + 4096))
+            ):
+                # A wrapper that is too large to hold, or that breaks off: its records can still be read in turn.
+                at, unwrapped = inner.end(), True
+                continue
+            reason = reason_for(error) if isinstance(error, RecursionError) else _DAMAGED
+            value = Unreadable(_TOO_MANY_PARTS) if crowded else TooLarge() if too_large else Unreadable(reason)
             # The next record is taken to open as this one does.
             opening = _FIRST_NAME.match(text, at)
-            mark = opening[0] if opening else "{"
             at += 1
-            while (found := text.find(mark, at)) < 0 and not ended:
-                at = max(at, len(text) - len(mark))
-                extend()
-            at = len(text) if found < 0 else found
+            skip_to(re.compile(f"(?={re.escape(opening[0] if opening else '{')})"))
         count += 1
         yield f"record {count}", value

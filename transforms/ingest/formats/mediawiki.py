@@ -9,10 +9,13 @@ from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Tag, Text,
 from schemas.records import Record, Reject
 from transforms.ingest.dates import date_of
 from transforms.ingest.entry import Entry, Results
-from transforms.ingest.markup import Element, stream_xml
+from transforms.ingest.markup import Element, local_name, stream_xml
 
 _NOT_PROSE = {"ref", "references", "table", "gallery", "math", "timeline", "imagemap", "score", "syntaxhighlight"}
 _LANGUAGE_LINK = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
+_MOST_UNCLOSED = 300
+_OPENING_TAG = re.compile(r"<(?!br|li|hr|t[dhr])[a-z]", re.IGNORECASE)
+_BLANK_LINES = re.compile(r"\n\n\n+")
 _EMPHASIS_OR_SWITCH = re.compile(r"'{2,5}|__[A-Z]+__")
 
 
@@ -24,34 +27,41 @@ def read(entry: Entry) -> Results:
                 (space.text or "").lower() for space in info.iter("{*}namespace") if space.get("key") in ("6", "14")
             }
             site = info.findtext("{*}base", "").rpartition("/")[0]
-        title, locator = page.findtext("{*}title", ""), f"page {page.findtext('{*}id')}"
-        revisions = page.findall("{*}revision")
-        markup = revisions[-1].findtext("{*}text", "") if revisions else ""
-        if page.find("{*}redirect") is not None or markup[:9].upper() == "#REDIRECT":
+        fields = _children(page)
+        revision = _children(next(page.iterchildren("{*}revision", reversed=True), ()))
+        title, locator, markup = fields.get("title", ""), f"page {fields.get('id')}", revision.get("text", "")
+        if "redirect" in fields or markup[:9].upper() == "#REDIRECT":
             yield Reject(entry.path, locator, "not an article: a redirect")
-        elif page.findtext("{*}ns", "0") != "0":
+        elif fields.get("ns", "0") != "0":
             yield Reject(entry.path, locator, "not an article: a talk, user, template or other such page")
+        elif len(markup) > 2 * _MOST_UNCLOSED and _unclosed(markup) > _MOST_UNCLOSED:
+            yield Reject(entry.path, locator, f"past the nesting limit: over {_MOST_UNCLOSED} marks are never closed")
         else:
-            record = Record(
-                entry.path, locator, _article(markup, hidden), source_id=page.findtext("{*}id"), title=title
-            )
+            record = Record(entry.path, locator, _article(markup, hidden), source_id=fields.get("id"), title=title)
             record.url = f"{site}/{quote(title.replace(' ', '_'))}" if site else None
-            if revisions:
-                _describe(record, revisions[-1])
+            record.metadata = {"revision": revision["id"]} if "id" in revision else {}
+            record.date = date_of(revision.get("timestamp"), record.metadata, "timestamp")
             yield record
 
 
-def _describe(record: Record, revision: Element) -> None:
-    record.date = date_of(revision.findtext("{*}timestamp"), record.metadata, "timestamp")
-    if number := revision.findtext("{*}id"):
-        record.metadata["revision"] = number
+def _unclosed(markup: str) -> int:
+    """The parser searches the rest of the page for the end of each."""
+    tags = len(_OPENING_TAG.findall(markup)) - markup.count("</") - markup.count("/>")
+    pairs = (markup.count(opening) - markup.count(closing) for opening, closing in ("{}", "[]"))
+    return max(tags, *pairs)
+
+
+def _children(element: Element) -> dict[str, str]:
+    return {local_name(child): child.text or "" for child in element}
 
 
 def _article(markup: str, hidden: set[str]) -> str:
     # Unbalanced quotes are common, and make the parser give up on whatever holds them.
-    text = _EMPHASIS_OR_SWITCH.sub("", _prose(mwparserfromhell.parse(markup, skip_style_tags=True), hidden))
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    text = _prose(mwparserfromhell.parse(markup, skip_style_tags=True), hidden)
+    if "''" in text or "__" in text:
+        text = _EMPHASIS_OR_SWITCH.sub("", text)
+    text = "\n".join([" ".join(line.split()) if "  " in line else line.strip() for line in text.split("\n")])
+    return _BLANK_LINES.sub("\n\n", text).strip()
 
 
 def _prose(code: mwparserfromhell.wikicode.Wikicode | None, hidden: set[str]) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass, field
+from itertools import chain
 from urllib.parse import unquote
 
 from schemas.records import Layout, Record, Reject
@@ -100,7 +101,7 @@ def _lone(page: Page) -> Record:
 
 def _filled(record: Record, spans: list[tuple[Page, range]]) -> Record:
     record.text = join_blocks(block for page, span in spans for block in page.blocks(span))
-    if scores := [float(score) for page, span in spans for score in page.scores[span.start : span.stop] if score]:
+    if scores := [*map(float, filter(None, chain(*(page.scores[span.start : span.stop] for page, span in spans))))]:
         record.metadata["ocr_confidence"] = f"{sum(scores) / len(scores):.2f}"
     return record
 

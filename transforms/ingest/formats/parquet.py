@@ -3,7 +3,7 @@
 import pyarrow.parquet as pq
 
 from transforms.ingest.entry import Entry, Results
-from transforms.ingest.exports import Converters, export_of
+from transforms.ingest.exports import converters_for, export_of
 from transforms.ingest.fields import choose_columns
 from transforms.ingest.limits import EXPANSION_ALLOWANCE, EXPANSION_RATIO, MB, ExpandsTooFar
 
@@ -15,11 +15,11 @@ def read(entry: Entry) -> Results:
         table = pq.ParquetFile(file, buffer_size=MB, pre_buffer=False)
         names = tuple(dict.fromkeys(table.schema_arrow.names))
         if "." not in source.columns.get("text", ""):
-            choose_columns(names, source.columns, export_of(names, source))  # One reject, not one a row.
+            choose_columns(names, source.columns, export_of(names, source.format))  # One reject, not one a row.
         size = sum(table.metadata.row_group(group).total_byte_size for group in range(table.num_row_groups))
         if size > allowed:
             raise ExpandsTooFar
-        converters = Converters(source)
+        converters = converters_for(entry)
         rows = max(1, min(256, 4 * MB * table.metadata.num_rows // max(size, 1)))
         for batch in table.iter_batches(rows, use_threads=False):
             # Repeated values are stored once, so the declared size is not the whole story.

@@ -28,7 +28,7 @@ def read(entry: Entry) -> Results:
             if isinstance(cells, str):
                 yield Reject(path, f"{unit} {number}", cells)
             else:
-                yield convert(dict(zip(names, cells, strict=False)), path, f"{unit} {number}")
+                yield convert(dict(zip(names, cells)), path, f"{unit} {number}")  # noqa: B905 (a keyword is slow)
 
 
 def _converter(table: Table, entry: Entry) -> Convert:
@@ -36,7 +36,7 @@ def _converter(table: Table, entry: Entry) -> Convert:
         raise Unreadable(zotero.IS_EXPORT)
     if only_ids(entry.opening(4096)):
         raise Unreadable(IDS_ONLY)
-    return table_converter(table.names, entry.source)
+    return table_converter(table.names, entry)
 
 
 def check(entry: Entry) -> None:

@@ -51,19 +51,22 @@ def _describe(record: Record, header: Element) -> None:
 def _text(root: Element) -> str:
     """Notes and captions follow the text, so that they break no sentence."""
     asides: list[Element] = []
+    passed_over: set[Element] = set()
     current = root
 
     def marks(element: Element) -> str | None:
-        name, parent = local_name(element), element.getparent()
+        name = local_name(element)
+        if element in passed_over:
+            return None
         if name in _ASIDES and element is not current:
             asides.append(element)
             return None
         if name == "choice":
+            best = next((child for child in element if local_name(child) in _PREFERRED), next(iter(element), None))
+            passed_over.update(child for child in element if child is not best)
             element.text = None
-        elif parent is not None and local_name(parent) == "choice":
-            element.tail = None
-            best = next((other for other in parent if local_name(other) in _PREFERRED), parent[0])
-            return "" if element is best else None
+            for child in element:
+                child.tail = None
         elif name == "orig" and element.get("reg"):  # How P4 gives a word that was broken over a line.
             element.text, element[:] = element.get("reg"), []
         elif name in ("lb", "pb", "cb") and element.get("break") == "no":
@@ -73,5 +76,9 @@ def _text(root: Element) -> str:
     parts = [marked_text(root, marks)]
     for current in asides:
         parts.append(marked_text(current, marks))
-    marked = re.sub(rf"{LINE}\s+{LINE}", LINE * 2, PARAGRAPH.join(parts))
-    return tidy(re.sub(rf"\s*+{_GLUE}+\s*", "", marked) if _GLUE in marked else marked)
+    marked = PARAGRAPH.join(parts)
+    if LINE in marked:
+        marked = re.sub(rf"{LINE}\s+{LINE}", LINE * 2, marked)
+    if _GLUE in marked:
+        marked = "".join(piece.strip() for piece in marked.split(_GLUE))
+    return tidy(marked)

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from itertools import chain
 
 from schemas.records import Record
@@ -10,7 +11,7 @@ from transforms.ingest.exports.tweets import IDS_ONLY, only_ids
 from transforms.ingest.limits import MB, RECORD_BYTES, TooLarge, Unreadable
 from transforms.ingest.streams import text_of, whole_lines
 
-_PARAGRAPH_TAG = re.compile(r"\s*+</?p(?: [^<>]*)?>\s*", re.IGNORECASE)
+_PARAGRAPH_TAG = re.compile(r"</?p(?: [^<>]*)?>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z?!][^<>]*>")
 
 
@@ -23,7 +24,7 @@ def read(entry: Entry) -> Results:
             yield from _parts(entry, chain(held, blocks))
             return
     data = b"".join(filter(None, held))
-    if data[:40].lstrip(b'"').strip()[-1:].isdigit() and only_ids(data[:4096]):
+    if only_ids(data[:4096]):
         raise Unreadable(IDS_ONLY)
     record = Record(entry.path, "", text_of(data), title=entry.stem)
     if b"<" in data and _is_tagged(record.text):
@@ -39,7 +40,7 @@ def _is_tagged(text: str) -> bool:
     return re.search(r"(?im)^\s?(?:<[^<>]*>\s*)*<p[ >]", text[:20_000]) is not None
 
 
-def _parts(entry: Entry, blocks: "chain[bytes | None]") -> Results:
+def _parts(entry: Entry, blocks: Iterable[bytes | None]) -> Results:
     """A file too large to be one document is several, cut after a paragraph or a line."""
     held, line = b"", 1
     for block in chain(blocks, [b""]):

@@ -7,22 +7,22 @@ from itertools import pairwise
 
 from schemas.records import Reject
 from transforms.ingest.entry import Entry, Results
-from transforms.ingest.exports import Converters
+from transforms.ingest.exports import converters_for
 from transforms.ingest.fields import Export
 from transforms.ingest.limits import RECORD_BYTES, TooLarge
 from transforms.ingest.streams import text_of, whole_lines
 
 _DOCUMENTS = Export("vertical", (), {"date": ("date", "pubdate", "crawldate")})
-_ATTRIBUTE = re.compile(r"""([\w.:-]+)=(?:"(.*?)"(?=\s+[\w.:-]+=|\s*/?$)|'([^']*)'|(\S*))""")
+_ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)=(?:"(.{0,8000}?)"(?=\s+[\w.:-]+=|\s*/?$)|'([^']*)'|(\S*))""")
 _OPENING = re.compile(r"""<\w+((?:"[^"\n]*"|[^>\n])*+|[^\n]*)>""")
 _COLUMNS = re.compile(rb"\t[^\n]*")
 _PARAGRAPH = re.compile(r"</?(?:p|head)(?: [^<>\n]*)?>")
-_TAG = re.compile(r"</?[a-zA-Z?][^<>\n]*>")
+_TAG = re.compile(r"</?[a-zA-Z?][^<>\n]*>(?:\n(?<=\n<s>\n|</s>\n))?")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
 def read(entry: Entry) -> Results:
-    converters, tag = Converters(entry.source, _DOCUMENTS), _document_tag(entry)
+    converters, tag = converters_for(entry, _DOCUMENTS), _document_tag(entry)
     for line, data in _documents(entry, tag):
         if data is None:
             yield Reject(entry.path, f"line {line}", str(TooLarge()))
@@ -32,7 +32,7 @@ def read(entry: Entry) -> Results:
         opening = _OPENING.match(first) if head.startswith(tag) else None
         text = _text(first[opening.end() :].encode() + b"\n" + body if opening else data)
         if opening or text:
-            attributes = _ATTRIBUTE.findall(opening[1]) if opening else []
+            attributes = _ATTRIBUTE.findall(opening[1], 0, 1 << 16) if opening else []
             fields = {name: _unescape(double or single or bare) for name, double, single, bare in attributes}
             fields["text"] = text
             yield converters[tuple(fields)](fields, entry.path, f"line {line}")
@@ -45,8 +45,8 @@ def cutter(entry: Entry) -> Callable[[bytes], int]:
 
 def _document_tag(entry: Entry) -> bytes:
     """The Corpus Workbench calls a document `text`."""
-    opening = entry.opening()
-    return b"<text" if b"<text" in opening and b"<doc" not in opening else b"<doc"
+    opening = entry.opening(4096)
+    return b"<text" if b"<doc" not in opening and b"<text" in opening else b"<doc"
 
 
 def _start_of(tag: bytes) -> re.Pattern[bytes]:
@@ -79,7 +79,8 @@ def _text(data: bytes) -> str:
     text = text_of(_COLUMNS.sub(b"", data) if _has_columns(data) else data)
     for glue in ("\n<g/>\n", "\n<g />\n"):
         text = text.replace(glue, "")
-    paragraphs = (" ".join(_TAG.sub("", piece).split()) for piece in _PARAGRAPH.split(text))
+    paragraphs = (_TAG.sub("", piece).replace("\n", " ").strip() for piece in _PARAGRAPH.split(text))
+    paragraphs = (" ".join(piece.split()) if "  " in piece else piece for piece in paragraphs)
     return _unescape("\n\n".join(filter(None, paragraphs)))
 
 

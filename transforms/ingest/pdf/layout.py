@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from transforms.ingest.printed import join_blocks
@@ -23,15 +22,17 @@ class Line(NamedTuple):
     left: float
     right: float
     top: float
-    bottom: float
+    height: float
 
     @property
-    def height(self) -> float:
-        return self.bottom - self.top
+    def bottom(self) -> float:
+        return self.top + self.height
 
 
 def document_text(pages: list[list[Line]]) -> str:
-    return join_blocks(block for lines in without_furniture(pages) for block in _paragraphs(in_reading_order(lines)))
+    pages = [in_reading_order(lines) for lines in without_furniture(pages)]
+    leading = _leading([pair for lines in pages[:40] for pair in pairwise(lines)]) or 1.0
+    return join_blocks(block for lines in pages if lines for block in _paragraphs(lines, leading))
 
 
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
@@ -57,6 +58,9 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     for places in places_of.values():
         if sum(place in furniture for place in places) >= max(4, 0.6 * len(places)):
             furniture.update(places)
+    if 2 * sum(len(line.text) for _, line in furniture) > sum(len(line.text) for lines in pages for line in lines):
+        # Pages with so little on them, such as slides or cards, are alike because that is their text.
+        furniture -= {(at, max(lines, key=lambda line: len(line.text))) for at, lines in enumerate(pages) if lines}
     return [[line for line in lines if (number, line) not in furniture] for number, lines in enumerate(pages)]
 
 
@@ -87,7 +91,7 @@ def _recurs(number: int, line: Line, places: list[tuple[int, Line]], pages: int)
 
 
 def _edge_lines(lines: list[Line]) -> list[tuple[Line, bool, bool]]:
-    """Lines that a gap or smaller type parts from the rest: each, whether it is at the top, and whether it is outermost."""
+    """Lines parted from the rest by a gap or by smaller type: each, if it is at the top, and if it is outermost."""
     ordered = sorted(lines, key=lambda line: line.top)
     found = []
     for at_top, inward in ((True, ordered), (False, ordered[::-1])):
@@ -109,7 +113,7 @@ def _edge_lines(lines: list[Line]) -> list[tuple[Line, bool, bool]]:
 
 def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     """Columns are read one after another, between the lines that span them."""
-    gutter = _gutter(lines) if depth < 8 else None
+    gutter = _gutter(lines) if depth < 8 and len(lines) < 3000 else None
     if gutter is None:
         return _top_down(lines)
     ordered: list[Line] = []
@@ -160,19 +164,20 @@ def _top_down(lines: list[Line]) -> list[Line]:
     return ordered
 
 
-def _paragraphs(lines: list[Line]) -> list[str]:
+def _leading(pairs: list[tuple[Line, Line]]) -> float | None:
+    """The usual step from one line of a paragraph to the next, in heights of its type."""
+    steps = sorted(step for above, line in pairs if 0.5 < (step := (line.top - above.top) / line.height) < 2.6)
+    return steps[len(steps) // 4] if steps else None
+
+
+def _paragraphs(lines: list[Line], leading: float) -> list[str]:
     """A paragraph ends at a wider gap than usual, a change of type size, or an indent after a full stop."""
-    if not lines:
-        return []
-    steps = sorted(step for a, b in pairwise(lines) if (step := b.top - a.top) > a.height / 2)
-    size = median(line.bottom - line.top for line in lines)
-    usual = min(steps[len(steps) // 4], 2.4 * size) if steps else size
-    blocks = [[lines[0].text]]
-    for above, line in pairwise(lines):
-        step, height = line.top - above.top, line.bottom - line.top
-        resized = abs(height - above.bottom + above.top) > 0.15 * height
+    pairs = list(pairwise(lines))
+    widest = 1.25 * ((len(pairs) > 12 and _leading(pairs)) or leading)
+    parts = [lines[0].text]
+    for above, line in pairs:
+        step, height = line.top - above.top, line.height
+        resized = abs(height - above.height) > 0.15 * height
         indented = line.left - above.left > 0.6 * height and above.text[-1] in '.!?:"”’'
-        if step > 1.25 * usual * max(height / size, 1) or step < 0 or resized or indented:
-            blocks.append([])
-        blocks[-1].append(line.text)
-    return ["\n".join(block) for block in blocks]
+        parts += ("\0" if step > widest * height or step < 0 or resized or indented else "\n", line.text)
+    return "".join(parts).split("\0")

@@ -74,7 +74,7 @@ def _lines(page: pdfium.PdfTextPage) -> Iterator[Line]:
             words = _UNPRINTABLE.sub("", words.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
         # A line may start with a footnote's small number, or end with one.
         _, _, top, bottom = first if first[3] - first[2] >= last[3] - last[2] else last
-        return Line(words, first[0], max(last[1], first[1]), top, max(bottom, top + 1))
+        return Line(words, first[0], max(last[1], first[1]), top, max(bottom - top, 1))
 
     for match in _LINE.finditer(text):
         start, end = match.span()
@@ -128,4 +128,4 @@ def _recognised(page: pdfium.PdfPage, languages: str) -> list[Line]:
     rows = text.strip().split("\n")
     foot = max(len(rows) - 1, 1)
     tops = [10.0 * at if at < foot or rows[at - 1].strip() else 1e5 for at in range(len(rows))]
-    return [Line(row.strip(), 0, 1, top, top + 10) for row, top in zip(rows, tops, strict=True) if row.strip()]
+    return [Line(row.strip(), 0, 1, top, 10) for row, top in zip(rows, tops, strict=True) if row.strip()]
