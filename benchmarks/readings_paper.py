@@ -30,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--splits", type=int, default=1, choices=range(1, len(TEST_TENTHS) + 1))
-    parser.add_argument("--epochs", type=int, default=15)
+    parser.add_argument("--epochs", type=int, default=12)
     parser.add_argument("--pairs", action="store_true", help="also train on each pair of languages")
     parser.add_argument("--strict", action="store_true", help="gold is the analysis nearest to the treebank's reading")
     parser.add_argument("--plot", type=Path, help="write the top-k figure to this file")

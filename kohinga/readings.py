@@ -6,7 +6,6 @@ from pathlib import Path
 
 from transforms.morphology import constraint_grammar, sentence_ranking, storage
 from transforms.morphology.cg_stream import Stream
-from transforms.morphology.treebank import read_treebank
 
 AnyPath = str | PathLike[str]
 
@@ -24,6 +23,8 @@ def score_cg(
     model: AnyPath, stream: str, gold: AnyPath | None = None, *, name: str = "the stream"
 ) -> constraint_grammar.GrammarScores:
     """Judges a grammar's output, also against a CoNLL-U file if given. The result has `as_json()` and `as_text()`."""
+    from transforms.morphology.treebank import read_treebank
+
     sentences = None if gold is None else read_treebank(Path(gold))
     return constraint_grammar.score_stream(storage.load(Path(model)), Stream.parse(stream, name), sentences)
 

@@ -63,6 +63,7 @@ def test_transducer_and_table_agree(example):
         ('My table\r\n\r\nform;analysis\r\nfimä;fimä+N+Sg\r\n;\r\n"""";"""+PUNCT"\r\n', "cp1252"),
         ('form,analysis\n"fimä", "fimä+N+Sg"\n"""","""+PUNCT"\n', "utf-8-sig"),
         ('Form\tLemma\tUPOS\tFeats\nfimä\tfimä\tnoun\tNumber=Sing\n"\t"\tPUNCT\t_\n', "utf-16"),
+        ('lemma\tnote\tFEATS\tword form\tPOS\nfimä\tx\tNumber=Sing\tfimä\tNOUN\n"\t\t\t"\tPUNCT\n', "utf-8"),
         ('fimä   fimä+N+Sg\nxx xx\n"  "+PUNCT\n', "utf-8"),
     ],
 )
@@ -78,6 +79,7 @@ def test_tables_as_people_save_them(write, text, encoding):
     [
         ("belu\tbelu+N\ndako\n", "line 2: expected a form"),
         ("belu\tbelu+N\ndako\tdako\tNOUN\tsingular\n", "line 2: expected a form"),
+        ("dako\tdako\tNOUN\tsingular\nbelu\tbelu+N\n", "line 1: expected a form"),
         ("just words\n", "has no row"),
         ("HFST\0\x20\0\0version\0003.3\0type\0FOMA\0", "hfst-fst2fst"),
     ],

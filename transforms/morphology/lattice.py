@@ -73,15 +73,7 @@ def _forward_backward(
                 total = 0.0
                 for a in range(a0, a1):
                     score = 0.0 if b == edge else scores[candidate[b]]
-                    for i in range(cues.shape[1]):
-                        left = _cue(cues, candidate, a, i)
-                        if left < 0:
-                            break
-                        for j in range(cues.shape[1]):
-                            right = _cue(cues, candidate, b, j)
-                            if right < 0:
-                                break
-                            score += pair_weights[left, right]
+                    score += _over_pairs(cues, candidate, a, b, pair_weights, 0.0)
                     arcs[arc] = np.exp(min(max(score, -200.0), 200.0))
                     total += arcs[arc] * (1.0 if a == edge else forward[a])
                     arc += 1
@@ -99,15 +91,7 @@ def _forward_backward(
                     backward[a] += onward
                     if len(pair_counts):
                         expected = onward * (1.0 if a == edge else forward[a])
-                        for i in range(cues.shape[1]):
-                            left = _cue(cues, candidate, a, i)
-                            if left < 0:
-                                break
-                            for j in range(cues.shape[1]):
-                                right = _cue(cues, candidate, b, j)
-                                if right < 0:
-                                    break
-                                pair_counts[left, right] += expected
+                        _over_pairs(cues, candidate, a, b, pair_counts, expected)
     for node in range(edge):
         forward[node] *= backward[node]
     return forward[:edge], log_total
@@ -122,7 +106,18 @@ def _step(nodes: np.ndarray, token: int, first: int, last: int, edge: int) -> tu
 
 
 @kernel
-def _cue(cues: np.ndarray, candidate: np.ndarray, node: int, place: int) -> int:
-    if node == len(candidate):
-        return -1 if place else 0
-    return cues[candidate[node], place]
+def _over_pairs(cues: np.ndarray, candidate: np.ndarray, a: int, b: int, table: np.ndarray, add: float) -> float:
+    """The sum of the table's cells for every cue of node `a` and cue of node `b`, after adding to each."""
+    edge, total = len(candidate), 0.0
+    for i in range(1 if a == edge else cues.shape[1]):
+        left = 0 if a == edge else cues[candidate[a], i]
+        if left < 0:
+            break
+        for j in range(1 if b == edge else cues.shape[1]):
+            right = 0 if b == edge else cues[candidate[b], j]
+            if right < 0:
+                break
+            if add:
+                table[left, right] += add
+            total += table[left, right]
+    return total

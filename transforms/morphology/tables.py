@@ -13,6 +13,13 @@ from transforms.text.decoding import read_text
 
 Row = TypeVar("Row")
 _LINES_TRIED = 200
+_FORM = "form/word/wordform/token/surface"
+_HEADERS = (
+    (_FORM, "lemma", "upos/pos", "feats/features"),
+    (_FORM, "lemma", "upos/pos"),
+    (_FORM, "analysis/analyses/reading/readings"),
+    ("tag/tags", "meaning/ud"),
+)
 
 
 def read_readings(file: Path) -> dict[str, list[list[Part]]]:
@@ -43,21 +50,44 @@ def _reading_row(cells: Sequence[str]) -> tuple[str, list[Part]] | None:
 def _meaning_row(cells: Sequence[str]) -> tuple[str, str] | None:
     items = " ".join(cells[1:]).replace("|", " ").split()
     items = [item.upper() if item.upper() in PARTS_OF_SPEECH else item for item in items]
-    valid = items and all(item == "_" or item in PARTS_OF_SPEECH or FEATURE.fullmatch(item) for item in items)
+    valid = (
+        items and cells[0] and all(item == "_" or item in PARTS_OF_SPEECH or FEATURE.fullmatch(item) for item in items)
+    )
     return (cells[0].removeprefix("+"), " ".join(item for item in items if item != "_")) if valid else None
 
 
 def _read(file: Path, parse: Callable[[Sequence[str]], Row | None], expected: str) -> list[Row]:
-    """A title or header above the first good row is passed over. Any later row that is not good is an error."""
+    """A title or header above the first good row is passed over. Any other row that is not good is an error."""
     rows: list[Row] = []
-    for locator, cells in _sheet_rows(file) if file.suffix.lower() == ".xlsx" else _text_rows(file, parse):
-        if row := parse([unicodedata.normalize("NFC", cell.strip()) for cell in cells]):
+    order: list[int] = []
+    doubtful = None  # The line just above the first good row, if it looks like a row and is no header.
+    for locator, written in _sheet_rows(file) if file.suffix.lower() == ".xlsx" else _text_rows(file, parse):
+        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in written]
+        if not any(cells):
+            continue
+        if not rows and (named := _column_order(cells)):
+            order, doubtful = named, None
+        elif row := parse([cells[at] if at < len(cells) else "" for at in order] or cells):
+            if doubtful:
+                raise UsageError(f"{file}, {doubtful}: expected {expected}, or a header that names those columns")
             rows.append(row)
-        elif rows and any(cell.strip() for cell in cells):
+        elif rows or order:
             raise UsageError(f"{file}, {locator}: expected {expected}")
+        else:
+            doubtful = locator if len(cells) > 1 and all(cells[:2]) else None
     if not rows:
         raise UsageError(f"{file} has no row with {expected}")
     return rows
+
+
+def _column_order(cells: Sequence[str]) -> list[int]:
+    """Where the columns are, if this row is a header."""
+    names = ["".join(filter(str.isalpha, cell.lower())) for cell in cells]
+    for layout in _HEADERS:
+        found = [next((at for at, name in enumerate(names) if name in column.split("/")), -1) for column in layout]
+        if -1 not in found:
+            return found
+    return []
 
 
 def _sheet_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
@@ -72,7 +102,12 @@ def _sheet_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
 def _text_rows(file: Path, parse: Callable[[Sequence[str]], object]) -> Iterator[tuple[str, list[str]]]:
     """An analyser's output is not CSV: it has no header, its rows vary in width, and it quotes nothing."""
     lines = read_text(file).splitlines()
-    separator = max("\t,;| ", key=lambda mark: sum(bool(parse(_cells(line, mark))) for line in lines[:_LINES_TRIED]))
+
+    def fit(separator: str) -> int:
+        rows = [_cells(line, separator) for line in lines[:_LINES_TRIED]]
+        return _LINES_TRIED if any(map(_column_order, rows)) else sum(map(bool, map(parse, rows)))
+
+    separator = max("\t,;| ", key=fit)
     for number, line in enumerate(lines, 1):
         if not line.startswith("# "):
             yield f"line {number}", _cells(line, separator)
