@@ -1,27 +1,25 @@
 """Looking inside a tagger, and choosing sentences for people to correct."""
 
-from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
 from kohinga.training import AnyPath
 from transforms.models import Evaluation
 from transforms.profile import load_profile
+from transforms.tagging.inspection import view
+from transforms.tagging.kind import Paths, as_paths
 
 
 def inspect_tagger(model: AnyPath, top: int = 10, tag: str | None = None) -> Evaluation:
     """A CRF's strongest transitions and features, or a memory-based tagger's gain ratios."""
-    from transforms.tagging.inspection import view
-
     return view(Path(model), top, tag)
 
 
 def annotation_sheet(
     source: AnyPath,
     out: AnyPath,
-    models: AnyPath | Sequence[AnyPath] = (),
+    models: Paths = (),
     sentences: int = 50,
-    skip: AnyPath | Sequence[AnyPath] = (),
+    skip: Paths = (),
 ) -> int:
     """Write the least certain sentences of a corpus or text file to an XLSX sheet, and return how many.
 
@@ -29,9 +27,5 @@ def annotation_sheet(
     """
     from transforms.tagging.annotation import write_annotation_sheet
 
-    taggers = _paths(models) or [load_profile().folder / kind for kind in ("pos", "ner")]
-    return write_annotation_sheet(Path(source), Path(out), taggers, sentences, _paths(skip))
-
-
-def _paths(paths: AnyPath | Sequence[AnyPath]) -> list[Path]:
-    return [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    taggers = as_paths(models) or [load_profile().folder / kind for kind in ("pos", "ner")]
+    return write_annotation_sheet(Path(source), Path(out), taggers, sentences, as_paths(skip))

@@ -8,6 +8,7 @@ import numpy as np
 
 from transforms.tagging import crf_kernels as kernels
 from transforms.tagging.features import NAME, REACH, is_of_one_word, parse
+from transforms.tagging.hashing import MIX
 from transforms.tagging.lanes import LANES
 from transforms.tagging.lexicon import Lexicon
 from transforms.tagging.names import NameList
@@ -25,7 +26,7 @@ def feature_hashes(template: int, values: Sequence[np.ndarray]) -> np.ndarray:
     """From the template's number and the hashes of its values. Stored models depend on it."""
     hashes = np.full(len(values[0]), template, np.uint64)
     for value in values:
-        hashes = (hashes ^ value) * kernels.MIX
+        hashes = (hashes ^ value) * MIX
     return hashes
 
 

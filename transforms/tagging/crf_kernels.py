@@ -4,9 +4,9 @@ import numpy as np
 
 from transforms.kernels import kernel
 from transforms.tagging.features import REACH
+from transforms.tagging.hashing import MIX
 from transforms.tagging.lanes import LANES, larger, load, plus, spread, store, times
 
-MIX = np.uint64(0x9E3779B97F4A7C15)
 WINDOW = 2 * REACH + 1
 _ONE = np.uint64(1)  # Unsigned indexes spare Numba its test for negative ones.
 

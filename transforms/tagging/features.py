@@ -25,33 +25,56 @@ _MIZO = [
     *_at([0], "written_prefix1 written_prefix2 written_prefix3 written_suffix1 written_suffix2 written_suffix3"),
     *_at([-1, 1], "word edge"),
 ]
+# A template that spans several words costs a look-up for each token, so those are few.
 _COMMON = [
-    *_at([0], "bias word lower key shape length stem before_stem has_hyphen has_apostrophe letters3 letters4"),
+    *_at([0], "bias word lower key shape initial length stem before_stem has_hyphen has_apostrophe letters3 letters4"),
     *_at([0], "prefix1 prefix2 prefix3 prefix4 prefix5 prefix6 suffix1 suffix2 suffix3 suffix4 suffix5 suffix6"),
     *_at([0], "capitals cluster0 cluster1 cluster2 listed"),
-    *_at([-1, 1], "key shape prefix2 suffix2 cluster0 cluster1"),
+    *_at([-1, 1], "key shape prefix2 suffix2 cluster0 cluster1 listed"),
     *_at([-2, 2], "key"),
+    "capitals[0] initial[0]",
+    "name[0] initial[0]",
     "key[-1] key[0]",
     "key[0] key[1]",
-    "key[-2] key[-1]",
     "initial[-1] initial[0] initial[1]",
-    "capitals[0] initial[0]",
-    "name[0]",
+]
+_POS = [
+    *_COMMON,
+    *_at([0], "letters2 vector"),
+    *_at([-1, 1], "prefix3 suffix1"),
+    "prefix2[0] suffix2[0]",
+    "prefix3[0] suffix1[0]",
+    "key[-2] key[-1]",
+    "key[-1] listed[0]",
+    "key[0] listed[1]",
+    "key[0] cluster0[1]",
+]
+_NER = [
+    *_COMMON,
+    *_at([-1, 1], "stem"),
+    *_at([-2, 2], "shape"),
+    "listed[0] initial[0]",
+    "name[1]",
+    "key[-1] name[0]",
+    "key[-1] shape[0]",
+    "shape[0] key[1]",
+    "key[-2] key[-1] initial[0]",
+    "shape[-1] shape[0]",
 ]
 
 
 @dataclass(frozen=True)
 class Preset:
-    templates: dict[str, list[str]]  # For each kind.
+    templates: list[str]
     l1: float
     l2: float
     iterations: int
-    copies: int  # Altered copies of the training sentences.
+    unmarked_copies: bool
 
 
 PRESETS = {
-    "default": Preset({"pos": _COMMON, "ner": _COMMON}, l1=0.02, l2=0.3, iterations=60, copies=2),
-    "mizo": Preset({"pos": _MIZO, "ner": _MIZO}, l1=0.1, l2=0.1, iterations=100, copies=0),
+    "default": {"pos": Preset(_POS, 0.0, 1.0, 50, True), "ner": Preset(_NER, 0.03, 0.15, 60, True)},
+    "mizo": dict.fromkeys(("pos", "ner"), Preset(_MIZO, 0.1, 0.1, 100, False)),
 }
 
 

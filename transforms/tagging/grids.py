@@ -128,7 +128,9 @@ def _columns(file: Path, lines: list[Line]) -> Grid:
         width = len(header)
         lines = [line for line in lines if line.cells != header]
     else:
-        width = Counter(max(at for at, cell in enumerate(line.cells, 1) if cell) for line in lines).most_common(1)[0][0]
+        width = Counter(
+            max(at for at, cell in enumerate(line.cells, 1) if cell or at == 1) for line in lines
+        ).most_common(1)[0][0]
     if width < 2:
         raise UsageError(f"{file}, {lines[0].locator}: expected a word and its tag")
     for line in lines:

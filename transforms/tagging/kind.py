@@ -42,7 +42,7 @@ def train(
     from transforms.tagging.resources import read_names, read_unlabelled
     from transforms.tagging.training import Trainer
 
-    texts, lists = _paths(unlabelled), _paths(names)
+    texts, lists = as_paths(unlabelled), as_paths(names)
     _check_options(kind, method, features, bool(texts), bool(lists), pos_model is not None)
     pos = None if pos_model is None else Tagger.load(Path(pos_model))
     if pos and pos.kind != "pos":
@@ -59,7 +59,7 @@ def train(
 
     tokens = tokens_of(sentences)
     options: dict[str, Sequence[object]] = {"method": [method], "features": [features], "unlabelled": texts}
-    options |= {"names": lists, "pos-model": _paths(pos_model or ())}
+    options |= {"names": lists, "pos-model": as_paths(pos_model or ())}
     command = [kind, *(file.name for file in files), "--out DIR", *(["--xpos"] if xpos else [])]
     command += [f"--{option} {Path(str(value)).name}" for option, values in options.items() for value in values]
     card = (
@@ -116,7 +116,7 @@ def evaluate(
     return report
 
 
-def _paths(paths: Paths) -> list[Path]:
+def as_paths(paths: Paths) -> list[Path]:
     return [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
 
 

@@ -5,13 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-
-def find_sorted(table: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """The place of each hash in a sorted table, or -1."""
-    if not len(table):
-        return np.full(len(hashes), -1)
-    places = np.minimum(np.searchsorted(table, hashes), len(table) - 1)
-    return np.where(table[places] == hashes, places, -1)
+from transforms.tagging.hashing import find_sorted
 
 
 @dataclass(frozen=True)

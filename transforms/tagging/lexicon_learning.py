@@ -41,9 +41,14 @@ def learn_lexicon(text: Tokens, names: Sequence[Name]) -> Lexicon:
         learnt = _vectors(text, entry, common, size)
         vectors[common] = np.round(learnt / Lexicon.VECTOR_UNIT)
         for level, count in enumerate(Lexicon.CLUSTER_COUNTS):
-            means = KMeans(min(count, len(np.unique(learnt, axis=0))), n_init=1, max_iter=30, random_state=0)
-            clusters[common, level] = means.fit_predict(learnt, sample_weight=np.log(uses[common]))
-    return Lexicon(keys, _capitals(text, entry, size), clusters, vectors, listed, listings)
+            means = KMeans(min(count, len(np.unique(vectors[common], axis=0))), n_init=1, max_iter=30, random_state=0)
+            clusters[common, level] = means.fit_predict(
+                vectors[common].astype(np.float32), sample_weight=np.log(uses[common])
+            )
+    kept = (uses >= _FEWEST_USES) | (listed >= 0)
+    kept[-1] = True
+    capitals = _capitals(text, entry, size)
+    return Lexicon(keys[kept[:-1]], capitals[kept], clusters[kept], vectors[kept], listed[kept], listings)
 
 
 def _capitals(text: Tokens, entry: np.ndarray, size: int) -> np.ndarray:

@@ -9,14 +9,14 @@ from typing import Protocol
 import numpy as np
 
 from transforms.kernels import kernel
-from transforms.tagging.lexicon import Lexicon, find_sorted
+from transforms.tagging.hashing import MIX, find_sorted
+from transforms.tagging.lexicon import Lexicon
 from transforms.tagging.names import NameList
 from transforms.tagging.properties import Properties
 from transforms.text.characters import Characters
 from transforms.text.tokens import Tokens
 from transforms.text.word_cache import WordCache
 
-MIX = np.uint64(0x9E3779B97F4A7C15)
 _SPELLING = (
     *("prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3"),
     *("initial", "capitals_inside", "has_hyphen", "has_apostrophe", "has_digit"),

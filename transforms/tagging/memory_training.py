@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transforms.tagging.memory import MIX, Cases, Decoder, Memory, Vocabulary, tree_order
+from transforms.tagging.hashing import MIX
+from transforms.tagging.memory import Cases, Decoder, Memory, Vocabulary, tree_order
 from transforms.tagging.names import NameList
 from transforms.text.characters import Characters
 from transforms.text.tokens import Tokens

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.tagging.lexicon import find_sorted
+from transforms.tagging.hashing import MIX, find_sorted
 from transforms.text.characters import Characters
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
 
 Name = tuple[Sequence[str], str]  # Its words, and its type.
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def spelling_hashes(words: Sequence[str]) -> np.ndarray:
@@ -39,7 +38,7 @@ class NameList:
             beginning = hashes[first][1]
             for inner, _ in hashes[first + 1 : first + len(spelling)]:
                 types_of.setdefault(beginning, set())
-                beginning = (beginning * int(_MIX) + inner) % 2**64
+                beginning = (beginning * int(MIX) + inner) % 2**64
             types_of[beginning].add(name_type)
         beginnings = sorted(types_of)
         joined = ["/".join(sorted(types_of[beginning])) for beginning in beginnings]
@@ -70,7 +69,7 @@ class NameList:
             sizes[live[whole]], types[live[whole]] = size, self.types[places[whole]]
             longer = (places >= 0) & (room[live] > size)
             live = live[longer]
-            hashes = hashes[longer] * _MIX + word_table[tokens.word[start[live] + size], 0]
+            hashes = hashes[longer] * MIX + word_table[tokens.word[start[live] + size], 0]
             size += 1
         start, sizes, types = start[sizes > 0], sizes[sizes > 0], types[sizes > 0]
         free = np.append(True, start[1:] >= np.maximum.accumulate(start + sizes)[:-1])[: len(start)]

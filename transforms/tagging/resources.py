@@ -25,12 +25,13 @@ def read_names(file: Path) -> list[Name]:
         lines = [(number, *line.partition("\t")[::2]) for number, line in enumerate(read_text(file).splitlines(), 1)]
         entries = [(f"line {at}", name, label.strip() or file.stem) for at, name, label in lines if name.strip()]
     tokens = tokenise([unicodedata.normalize("NFC", name) for _, name, _ in entries])
-    forms, names = tokens.forms(), []
+    forms = tokens.forms()
+    names: list[Name] = []
     for (locator, _, name_type), start, end in zip(entries, tokens.documents, tokens.documents[1:], strict=False):
         if not (0 < end - start <= LONGEST_NAME and name_type.strip()):
             raise UsageError(f"{file}, {locator}: expected a name of 1 to {LONGEST_NAME} words, and its type")
         names.append((forms[start:end], "_".join(name_type.upper().split())))
-    return list(names)
+    return names
 
 
 def corpus_files(corpus: Path, table: str) -> list[Path]:
