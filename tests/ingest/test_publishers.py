@@ -138,6 +138,10 @@ def test_articles_linked_to_runs_of_words(read):
     ]
 
 
+def test_a_lone_page_takes_its_date_from_its_issues_folder(read):
+    assert read({"TK_18420413/MM_01/0001.xml": alto("kupu")}).records[0].date == "1842-04-13"
+
+
 def test_a_lone_page_with_a_namespace_keeps_an_unresolved_hyphen(read):
     page = alto("te ranga\ntira").replace("<alto>", '<alto xmlns="http://www.loc.gov/standards/alto/ns-v3#">')
     assert read({"p.xml": page.replace("</TextLine>", '<HYP CONTENT="-"/></TextLine>', 1)}).texts == ["te ranga-\ntira"]

@@ -8,7 +8,7 @@ from schemas.errors import KohingaError, UsageError
 from schemas.source import Source
 from tests.conftest import free_port
 from tests.ingest.made_up import parquet, zip_of
-from transforms.ingest import mongo, splits
+from transforms.ingest import files, mongo, splits
 from transforms.ingest.splits import digest_split, plan_splits
 
 
@@ -48,22 +48,35 @@ def bucket():
 def test_a_file_system_of_beams(read, bucket, monkeypatch):
     monkeypatch.setattr(splits, "LARGEST_GROUP", 10_000)
     monkeypatch.setattr(splits, "SPAN_BYTES", 10_000)
-    files = {
+    objects = {
         "in/a.txt.gz": gzip.compress(b"tahi"),
         "in/b/c.zip": zip_of({"d.txt": "rua"}),
         "in/e.parquet": parquet([{"text": "toru"}]),
         "in/f.jsonl": b'{"text": "wha"}\n' * 30_000,
         "inner.txt": b"rima",
     }
-    bucket.update({f"memory://bucket/{name}": content for name, content in files.items()})
+    bucket.update({f"memory://bucket/{name}": content for name, content in objects.items()})
     found = read("memory://bucket/in")
     assert found.texts == ["tahi", "rua", "toru", *["wha"] * 30_000]
     assert [record.path for record in found.records[:2]] == ["a.txt.gz", "b/c.zip/d.txt"]
     assert read("memory://bucket/in/*.gz").texts == read("memory://bucket/in/a.txt.gz").texts == ["tahi"]
     with pytest.raises(UsageError, match="no file in"):
         read("memory://bucket/nope")
-    with pytest.raises(UsageError, match="cannot read nope:// paths"):
+    with pytest.raises(UsageError, match="cannot use nope:// paths"):
         read("nope://bucket/a")
+
+
+def test_a_store_that_fails_part_way_fails_the_work_and_leaves_no_reject(read, bucket, monkeypatch):
+    class Dropped(io.BytesIO):
+        def read(self, size):
+            if self.tell():
+                raise ConnectionError("reset")
+            return super().read(size)
+
+    bucket["memory://other/a.txt"] = b"kia ora " * 20_000
+    monkeypatch.setattr(files, "open_file", lambda location: Dropped(bucket[location]))
+    with pytest.raises(KohingaError, match="reset"):
+        read("memory://other/a.txt")
 
 
 def test_a_collection_with_ids_of_every_type(read, mongo_uri, monkeypatch):

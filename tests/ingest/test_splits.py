@@ -53,7 +53,7 @@ def test_mistakes_are_one_line(write, name, settings, message):
 
 def test_no_file_is_passed_over_in_silence(read, write):
     folder = write(
-        {".git/HEAD": "a", "a.png": b"\x89PNG\0", "b.py": "pass", "c.txt": "", "d.txt": " \n", "e.csv": "text\n"}
+        {".git/HEAD": "a", "a.png": b"\x89PNG\0\0\0", "b.py": "pass", "c.txt": "", "d.txt": " \n", "e.csv": "text\n"}
     )
     write({"f.txt": b"\0\1\2", "g.doc": b"\xd0\xcf\x11\xe0\0", "ka\u0304inga/README": "Kia ora"})
     os.mkfifo(folder / "h.txt")

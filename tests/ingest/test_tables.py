@@ -38,6 +38,8 @@ VARIANTS = {
     "header.csv": saved([[f" {name.upper()} " for name in ROWS[0]], *ROWS[1:]]),
     "title.csv": saved([["Text"], ["Saved on", "2/1/2020"], [], *ROWS]),
     "padded-title.csv": saved([["Ngä körero, 1998", "", "", "", ""], *ROWS], ";"),
+    "trailing.csv": saved([[*row, ""] for row in ROWS]),
+    "typed.csv": "\n".join(", ".join(saved([[cell]])[:-1] for cell in row) for row in ROWS),
     "excel.csv": "sep=;\n" + saved(ROWS, ";"),
     "gaps.csv": saved([[], ROWS[0], [""] * 5, ROWS[1], [], [" "], ROWS[2], [""] * 5]),
     "joined.csv": saved(ROWS[:2]) + saved([ROWS[0], ROWS[2]]),
@@ -79,6 +81,10 @@ def test_a_damaged_row_costs_no_other(read, bad, last):
 def test_a_bad_byte_spoils_only_its_own_line(read):
     found = read({"a.csv": "id,text\n1,tēnei\n2,kā".encode() + b"\xff\n" + "3,tērā\n".encode()})
     assert found.texts == ["tēnei", "kā\ufffd", "tērā"]
+
+
+def test_a_stray_null_does_not_make_a_file_binary(read):
+    assert read({"a.csv": "id,text\n1,tahi\0\n2,rua\n"}).texts == ["tahi\0", "rua"]
 
 
 def test_quotes_in_an_unquoted_file_are_text(read):

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
+from schemas.errors import KohingaError
 from schemas.records import Reject
 from transforms.ingest.entry import Entry, Neighbours
 from transforms.ingest.files import SYSTEM_FILE, clean_path, is_system_file
@@ -183,7 +184,7 @@ def _member(archive: Entry, path: str, chunks: Iterable[bytes], neighbours: Neig
         return Reject(path, "", SYSTEM_FILE)
     try:
         return inner_entry(archive, path, chunks, neighbours)
-    except ExpandsTooFar:
+    except (ExpandsTooFar, KohingaError):
         raise
     except Exception as error:
         return Reject(path, "", reason_for(error))

@@ -49,6 +49,8 @@ def name_key(name: str) -> str:
 
 
 def as_text(value: object) -> str:
+    if type(value) is int:
+        return str(value)
     if isinstance(value, _AS_JSON):
         try:
             return orjson.dumps(value, str).decode()
@@ -63,6 +65,8 @@ def as_text(value: object) -> str:
 
 def _label(value: object) -> str | None:
     """An id, title, author or address. Some come as lists, and MongoDB's exports wrap theirs."""
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list):
         return "; ".join(filter(None, map(_label, value))) or None
     if isinstance(value, dict) and (inner := value.get("$oid") or value.get("$date") or value.get("name")):
@@ -117,13 +121,14 @@ def make_converter(columns: Mapping[str, str], export: Export, *, all_text: bool
 
     def convert(fields: Fields, path: str, locator: str) -> Record | Reject:
         try:
-            text = fields.pop(text_name)  # type: ignore[arg-type]
+            text = fields.pop(text_name, None)  # type: ignore[arg-type]
+            key = fields.pop(id_name, None)  # type: ignore[arg-type]
             record = Record(
                 path,
                 locator,
                 text if type(text) is str else _joined(text),
                 layout,
-                label(fields, id_name) if id_name else None,
+                key.strip() or None if type(key) is str else key if key is None else _label(key),
                 label(fields, title_name) if title_name else None,
                 label(fields, author_name) if author_name else None,
                 None,

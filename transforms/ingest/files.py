@@ -5,11 +5,13 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from functools import partial
+from typing import IO
 
 from schemas.errors import UsageError
+from transforms.file_systems import file_system, plain_failures
 from transforms.ingest.limits import MB, reason_for
 from transforms.ingest.streams import text_of
 
@@ -40,19 +42,37 @@ def clean_path(path: str) -> str:
 def open_file(location: str) -> IO[bytes]:
     if not _SCHEME.match(location):
         return open(location, "rb")
-    from apache_beam.io.filesystem import CompressionTypes
-
-    return _file_system(location).open(location, compression_type=CompressionTypes.UNCOMPRESSED)
+    return file_system(location).open(location, compression_type="uncompressed")
 
 
 def read_chunks(location: str, start: int = 0, end: int | None = None) -> Iterator[bytes]:
-    with open_file(location) as file:
+    return (_remote_chunks if _SCHEME.match(location) else _local_chunks)(location, start, end)
+
+
+def _local_chunks(location: str, start: int, end: int | None) -> Iterator[bytes]:
+    """A file object costs more to make than a small file does to read."""
+    descriptor = os.open(location, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        if start:
+            os.lseek(descriptor, start, os.SEEK_SET)
+        yield from _chunks(partial(os.read, descriptor), start, end)
+    finally:
+        os.close(descriptor)
+
+
+def _remote_chunks(location: str, start: int, end: int | None) -> Iterator[bytes]:
+    """A store that fails is an error, and not a damaged file to be remembered as a reject."""
+    with plain_failures(location), open_file(location) as file:
         if start:
             file.seek(start)
-        size = 1 << 16  # Most files are small, and asking for a megabyte costs more than reading them.
-        while chunk := file.read(size if end is None else min(size, end - start)):
-            yield chunk
-            start, size = start + len(chunk), MB // 4
+        yield from _chunks(file.read, start, end)
+
+
+def _chunks(read: Callable[[int], bytes], start: int, end: int | None) -> Iterator[bytes]:
+    size = 1 << 16  # Most files are small, and asking for more costs more than reading them.
+    while chunk := read(size if end is None else min(size, end - start)):
+        yield chunk
+        start, size = start + len(chunk), MB // 4 if len(chunk) == size else size
 
 
 def list_files(path: str, exclude: str | os.PathLike[str] | None = None) -> list[File]:
@@ -66,14 +86,16 @@ def list_files(path: str, exclude: str | os.PathLike[str] | None = None) -> list
     return sorted({file.location: file for file in files}.values(), key=lambda file: (file.path, file.location))
 
 
-def list_beside(file: File) -> list[File]:
-    """The files in the same folder, with paths that start from the same place as its own."""
+def list_beside(file: File, suffixes: tuple[str, ...]) -> list[File]:
+    """Some kinds of file in the same folder, with paths that start from the same place as its own."""
     folder, within = os.path.dirname(file.location), file.path[: file.path.rfind("/") + 1]
     if _SCHEME.match(folder):
-        found = _list_remote(f"{folder}/*", None)
+        found = [other for other in _list_remote(f"{folder}/*", None) if other.path.lower().endswith(suffixes)]
     else:
         found = [
-            File(item.path, clean_path(item.name), item.stat().st_size) for item in os.scandir(folder) if item.is_file()
+            File(item.path, clean_path(item.name), item.stat().st_size)
+            for item in os.scandir(folder)
+            if item.name.lower().endswith(suffixes) and item.is_file()
         ]
     return [File(other.location, within + other.path, other.size) for other in found if not is_system_file(other.path)]
 
@@ -129,27 +151,12 @@ def _walk(location: str, path: str, exclude: str | None, above: tuple[str, ...])
         yield unread(reason_for(error))
 
 
-def _file_system(location: str) -> Any:
-    from apache_beam.io.filesystems import FileSystems
-
-    try:
-        return FileSystems.get_filesystem(location)
-    except ValueError:
-        scheme = location.partition(":")[0]
-        extra = {"gs": "gcp", "s3": "aws", "azfs": "azure"}.get(scheme)
-        advice = f"pip install 'apache-beam[{extra}]'" if extra else "download the files first"
-        raise UsageError(f"cannot read {scheme}:// paths: {advice}") from None
-
-
 def _list_remote(path: str, exclude: str | None) -> list[File]:
-    system, folder = _file_system(path), path.rstrip("/") + "/"
+    system, folder = file_system(path), path.rstrip("/") + "/"
     searches = [(_root_of(path), path)] if _WILDCARD.search(path) else [(folder, folder + "**"), (_root_of(path), path)]
     for root, pattern in searches:
-        try:
+        with plain_failures(path):
             found = system.match([pattern])[0].metadata_list
-        except Exception as error:
-            cause = next(iter((getattr(error, "exception_details", None) or {}).values()), error)
-            raise UsageError(f"cannot list {path}: {' '.join(str(cause).split())[:200]}") from None
         files = [
             File(item.path, clean_path(name), item.size_in_bytes, SYSTEM_FILE if is_system_file(name) else None)
             for item in found

@@ -1,5 +1,7 @@
 """The limits that docs/formats.md states, and the errors that become rejects."""
 
+from schemas.errors import KohingaError
+
 MB = 1 << 20
 
 RECORD_BYTES = 32 * MB  # A line, row or JSON value, a web page, or the text of one document.
@@ -30,6 +32,8 @@ def reason_for(error: Exception) -> str:
     """A library's own message may quote the text, so only its kind is given."""
     if isinstance(error, Unreadable):
         return str(error)
+    if isinstance(error, KohingaError):
+        return f"cannot be opened: {error}"
     if isinstance(error, RecursionError):
         return "past the nesting limit"
     if isinstance(error, MemoryError):

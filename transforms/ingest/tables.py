@@ -102,6 +102,11 @@ def find_header(entry: Entry, known: Collection[str]) -> tuple[str, int, list[st
     return best
 
 
+def is_spaced(header: Sequence[str]) -> bool:
+    """Whether the file was typed with a space after each separator."""
+    return len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+
+
 def _known_count(row: Sequence[str], known: Collection[str]) -> int:
     return len({key for cell in row if len(cell) < 60 and (key := name_key(cell)) in known})
 
@@ -141,7 +146,7 @@ def _delimited_rows(entry: Entry, separator: str, header_end: int, header: list[
     unread = islice(_lines(entry), number - entry.first_line, None)
     taken: list[str] = []  # The lines of the row being read.
     again: list[str] = []  # Lines to read a second time, the next one last.
-    reread = 0
+    reread, spaced = 0, is_spaced(header)
 
     def lines() -> Iterator[str]:
         size = 0
@@ -154,7 +159,7 @@ def _delimited_rows(entry: Entry, separator: str, header_end: int, header: list[
 
     while True:
         try:
-            for cells in csv.reader(lines(), delimiter=separator, strict=True):
+            for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=spaced, strict=True):
                 if len(cells) != width:
                     if any(map(str.strip, cells[width:])):
                         raise csv.Error

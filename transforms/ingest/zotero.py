@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from schemas.records import Record
 from transforms.ingest.dates import date_of
-from transforms.ingest.fields import name_key
+from transforms.ingest.fields import NAMES, name_key
 from transforms.ingest.files import clean_path
 from transforms.ingest.tables import Table
 
@@ -16,7 +16,7 @@ Catalogue = dict[str, dict[str, str]]
 
 def is_export(names: Sequence[str]) -> bool:
     keys = set(map(name_key, names))
-    return {"key", "title"} <= keys and bool(keys & {"publicationyear", "itemtype"}) and "text" not in keys
+    return {"key", "title"} <= keys and bool(keys & {"publicationyear", "itemtype"}) and keys.isdisjoint(NAMES["text"])
 
 
 def catalogue_of(table: Table, path: str) -> Catalogue:

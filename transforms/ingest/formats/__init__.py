@@ -10,6 +10,7 @@ from transforms.ingest.entry import Entry
 from transforms.ingest.limits import Unreadable
 
 ARCHIVES = ("zip", "tar")
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,12 @@ def format_of(entry: Entry) -> str:
         if suffix not in (".odt", ".ods", ".odp", ".pptx", ".pages", ".numbers"):
             return chosen.name if chosen and chosen.name in ("docx", "xlsx") and suffix != ".zip" else "zip"
     opening = entry.opening(4096)
-    match = _signatures(len(FORMATS)).match(opening)
+    match = _signatures(len(FORMATS)).match(entry.opening() if opening.startswith((b"<?", b"<!")) else opening)
     found = FORMATS[int(str(match.lastgroup)[1:])] if match else None
     if found and by_suffix and found.name in ("xml", "json") and by_suffix.module in (".vertical", ".json", ".html"):
         found = by_suffix
+    elif found and found.name == "xml" and suffix == ".txt" and b"<p>" in opening:
+        found = by_suffix  # Tagged text, which need not be well-formed.
     # A METS file and its pages are read together, whichever of the two the recipe names.
     if not (chosen and found and chosen.module == found.module):
         found = chosen or found or by_suffix
@@ -91,7 +94,7 @@ def format_of(entry: Entry) -> str:
         if head.startswith(b"\xd0\xcf\x11\xe0"):
             raise Unreadable("locked with a password, or in an old Office format: save a copy as DOCX or XLSX")
         return found.name
-    if b"\0" in opening[:1024]:
+    if b"\0" in opening and len(_CONTROL.findall(opening)) > max(2, len(opening) // 100):
         raise Unreadable(_not_text(suffix, found))
     if found or not suffix or suffix[1:].isdigit():
         return found.name if found else "text"

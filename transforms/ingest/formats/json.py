@@ -18,6 +18,7 @@ from transforms.ingest.streams import text_of, whole_lines
 
 _ASSIGNMENT = re.compile(rb"\s*((?:window\.YTD|Grailbird\.data)\.[\w.]+|var \w+)\s*=")
 _A_RECORD_A_LINE = re.compile(rb"\s*+(?:\[ *\n\s*+)?(?:Batch .*\n\s*+)*+\{[^\n]*\},? *\n")
+_SPREAD_OUT = re.compile(rb"\s*(?:\[\s*\{|\{ *\n)")
 _NOT_A_RECORD = re.compile(rb"\s*+(?:[\[\],]|Batch \d+, Code \d+.*+)?\s*")
 _BETWEEN = re.compile(r"(?:[\s,;\[\]]+|Batch \d+, Code \d+)*+")
 _FIRST_NAME = re.compile(r'\{\s*"[^"]{0,80}"')
@@ -80,8 +81,7 @@ def _has_a_record_a_line(entry: Entry) -> bool:
     opening = entry.opening()
     if _A_RECORD_A_LINE.match(opening):
         return True
-    spread_out = re.match(rb"\s*(?:\[\s*\{|\{ *\n)", opening)
-    return not spread_out and (entry.suffix in (".jsonl", ".ndjson") or entry.source.format == "jsonl")
+    return not _SPREAD_OUT.match(opening) and (entry.suffix in (".jsonl", ".ndjson") or entry.source.format == "jsonl")
 
 
 def cutter(entry: Entry) -> Callable[[bytes], int] | None:
@@ -142,8 +142,8 @@ def _values(entry: Entry, start: int) -> Values:
         items = orjson.loads(b"".join(held)[start:]) if size < _ONE_CALL_BYTES else None
     except orjson.JSONDecodeError:
         items = None
-    if type(items) is list and all(type(item) is dict and type(item.get("id")) is not float for item in items):
-        return zip(map("record {}".format, range(1, len(items) + 1)), items, strict=True)
+    if type(items) is list and not [1 for item in items if type(item) is not dict or type(item.get("id")) is float]:
+        return zip([f"record {count}" for count in range(1, len(items) + 1)], items, strict=True)
     return _stream(map(text_of, chain(held, blocks)), start)
 
 

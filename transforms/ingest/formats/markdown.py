@@ -15,7 +15,7 @@ _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 _BLOCKS.core.ruler.disable(["inline", "text_join"])
 _LONGEST_PARAGRAPH = 20_000  # Marks in a longer one stay as written: their parser slows with the square of its length.
-_FRONT_MATTER = re.compile(r"---\n((?=[\w-]+:)(?:.*\n){1,200}?)(?:---|\.\.\.)\n")
+_FRONT_MATTER = re.compile(r"--- *\n((?=[\w-]+:)(?:.*\n){1,200}?)(?:---|\.\.\.) *\n")
 _MOST_MARKS = 400_000  # The parser makes up to four objects for each.
 _HTML = re.compile(r"(?is)<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|</?[a-z][^<>]*>")
 _TEMPLATE_TAG = re.compile(r"(?m)^\{[^{}\n]*\}$|\{%[^{}\n]{0,200}%\}|\{[a-z-]+ (?:end|[a-z-]+=\"[^{}\n]*)\}")

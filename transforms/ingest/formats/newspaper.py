@@ -1,13 +1,14 @@
 """Newspapers in METS and ALTO: a record an article, or a record a page where no METS file claims the page."""
 
 import posixpath
+import re
 from dataclasses import dataclass, field
 from itertools import chain
 from urllib.parse import unquote
 
 from schemas.records import Layout, Record, Reject
 from transforms.ingest.alto import Page, parse_page
-from transforms.ingest.dates import date_of
+from transforms.ingest.dates import date_of, read_date
 from transforms.ingest.entry import Entry, Results
 from transforms.ingest.limits import Unreadable
 from transforms.ingest.markup import Element, local_name, parse_xml, words_of
@@ -16,6 +17,7 @@ from transforms.ingest.printed import join_blocks
 _ITEMS = {"ARTICLE", "ADVERTISEMENT", "ADVERT", "ILLUSTRATION", "OBITUARY", "CHAPTER"}
 _WORDS_HELD = 1_000_000  # Pages wait for their METS file until this many words have gathered.
 _FURNITURE_WORDS = 100
+_DAY_IN_PATH = re.compile(r"_(1[789]\d{6})[/_]")  # As libraries name an issue: `CODE_18420413`.
 
 Area = tuple[str, str, str]  # A page's path, and the ids of the first and last elements on it.
 
@@ -96,6 +98,8 @@ def read(entry: Entry) -> Results:
 
 def _lone(page: Page) -> Record:
     record = Record(page.path, "", "", Layout.PRINTED, metadata={"page": page.number} if page.number else {})
+    if dated := _DAY_IN_PATH.search(page.path):
+        record.date = read_date(dated[1])[0]
     return _filled(record, [(page, range(len(page.words)))])
 
 

@@ -10,7 +10,7 @@ from transforms.ingest.exports import known_names, table_converter
 from transforms.ingest.exports.tweets import IDS_ONLY, only_ids
 from transforms.ingest.fields import Convert
 from transforms.ingest.limits import Unreadable
-from transforms.ingest.tables import Table, find_header, tables_in
+from transforms.ingest.tables import Table, find_header, is_spaced, tables_in
 
 
 def read(entry: Entry) -> Results:
@@ -24,11 +24,16 @@ def read(entry: Entry) -> Results:
                 entry.neighbours.catalogue |= zotero.catalogue_of(table, path)
             yield Reject(path, unit.rpartition(",")[0], str(error))
             continue
+        unnamed = [name for at, name in enumerate(names, 1) if name == f"column {at}"]
         for number, cells in table.rows:
             if isinstance(cells, str):
                 yield Reject(path, f"{unit} {number}", cells)
-            else:
-                yield convert(dict(zip(names, cells)), path, f"{unit} {number}")  # noqa: B905 (a keyword is slow)
+                continue
+            fields = dict(zip(names, cells))  # noqa: B905 (a keyword argument is slow here)
+            for name in unnamed:
+                if not fields[name]:
+                    del fields[name]
+            yield convert(fields, path, f"{unit} {number}")
 
 
 def _converter(table: Table, entry: Entry) -> Convert:
@@ -49,6 +54,8 @@ def check(entry: Entry) -> None:
 def cutter(entry: Entry) -> Callable[[bytes], int] | None:
     """A function that finds where the last whole row ends, in bytes that start with a row."""
     if entry.head.startswith(b"PK") or not (header := find_header(entry, known_names(entry.source))):
+        return None
+    if is_spaced(header[2]):
         return None
     check(entry)
     separator = re.escape(header[0].encode())

@@ -39,8 +39,8 @@ def read(entry: Entry) -> Results:
 
 
 def cutter(entry: Entry) -> Callable[[bytes], int]:
-    start = _start_of(_document_tag(entry))
-    return lambda data: max((match.start() + 1 for match in start.finditer(data)), default=0)
+    tag = b"\n" + _document_tag(entry)
+    return lambda data: (data.rfind(tag + b" ") + 1) or (data.rfind(tag + b">") + 1)
 
 
 def _document_tag(entry: Entry) -> bytes:
@@ -49,13 +49,9 @@ def _document_tag(entry: Entry) -> bytes:
     return b"<text" if b"<doc" not in opening and b"<text" in opening else b"<doc"
 
 
-def _start_of(tag: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"\n(?=%b[ \t>])" % tag)
-
-
 def _documents(entry: Entry, tag: bytes) -> Iterator[tuple[int, bytes | None]]:
     """The line on which each starts, and its bytes, or `None` if there are too many."""
-    start = _start_of(tag)
+    start = re.compile(rb"\n%b[ \t>]" % tag)
     parts: list[bytes] = []
     first = line = entry.first_line
     size = 0

@@ -23,7 +23,9 @@ _SUFFIXES = {
 
 def read(entry: Entry) -> Results:
     neighbours = Neighbours(entry.source.model_copy(update={"format": None}))
-    for count, item in enumerate(WARCIterator(io.BufferedReader(ChunkFile(open_layer(entry)))), 1):
+    items = WARCIterator(io.BufferedReader(ChunkFile(open_layer(entry))))
+    items.INC_RECORD = ""  # A warning that would print the text of a record whose length is wrong.
+    for count, item in enumerate(items, 1):
         if item.rec_type not in ("response", "resource", "conversion", "revisit"):
             continue  # The crawler's own requests and notes.
         locator, header, http = f"record {count}", item.rec_headers.get_header, item.http_headers
@@ -50,3 +52,5 @@ def read(entry: Entry) -> Results:
                     result.url, result.date = url or result.url, result.date or read_date(crawled)[0]
                     result.title = None if result.title == "page" else result.title
                 yield result
+    if items.err_count:
+        yield Reject(entry.path, "", f"damaged file: {items.err_count} of its records are longer than they declare")
