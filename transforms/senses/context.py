@@ -18,6 +18,7 @@ from transforms.text.word_cache import WordCache
 
 # A stored model's weights mean nothing without these features: new ones make a new method.
 _BAG = np.array([place for place in range(2 * REACH + 1) if place != REACH])
+BAG_SIZE = len(_BAG)  # The last columns of the features.
 _NEARNESS = (abs(_BAG - REACH) ** -0.3).astype(np.float32)
 _PLACED_SCALE = 0.45
 

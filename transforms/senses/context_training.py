@@ -1,6 +1,7 @@
 """Training the default method: a linear SVM for each family of words, scaled so that its scores give probabilities."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -8,16 +9,23 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import logsumexp
 from sklearn.svm import LinearSVC
 
-from transforms.senses.context import FeatureMaker, Features, family_keys
+from transforms.senses.context import BAG_SIZE, FeatureMaker, Features, family_keys
 from transforms.senses.embedding import Embedding
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.uses import Uses
 from transforms.senses.weights import Weights, joined, keys_of
 from transforms.text.folding import fold
 
-_COST = 0.7
+
+class Setting(NamedTuple):
+    cost: float
+    placed_scale: float
+
+
+# Some senses show in the grammar around a word, and others in the topic. Held-out uses choose.
+_SETTINGS = (Setting(0.6, 1.0), Setting(3.0, 0.55))
 _SHARED_SCALE = 0.8
-_CALIBRATION_FOLDS = 3
+_FOLDS = 3
 _NEGLIGIBLE = 0.004
 
 
@@ -41,64 +49,87 @@ def _rarities(uses: Uses) -> dict[str, np.ndarray]:
     return {"word_keys": distinct, "word_rarity": rarity.astype(np.float16)}
 
 
-def _fit_families(
-    lexicon: Lexicon, word: np.ndarray, features: Features, senses: np.ndarray
-) -> tuple[Weights, np.ndarray]:
-    families, size = family_keys(lexicon), features.vectors.shape[1]
-    dense = np.zeros((len(lexicon.words), lexicon.width, size), np.float32)
-    parts, held_out = [], np.full((len(word), lexicon.width), -np.inf)
-    for family in np.unique(families[word]):
-        members, rows = np.flatnonzero(families == family), np.flatnonzero(families[word] == family)
-        count = lexicon.sense_counts[members[0]]
-        owners = [(lexicon.keys[word[rows], None], np.searchsorted(members, word[rows]), 1.0)]
-        if len(members) > 1:
-            owners.append((np.full((len(rows), 1), family), np.full(len(rows), len(members)), _SHARED_SCALE))
-        keys = np.hstack([joined(owner, features.keys[rows]) for owner, _, _ in owners])
-        distinct, numbers = np.unique(keys, return_inverse=True)
-        sparse = _matrix(numbers.reshape(keys.shape), np.hstack([features.scales[rows]] * len(owners)), len(distinct))
-        columns = np.hstack([block[:, None] * size + np.arange(size) for _, block, _ in owners])
-        vectors = _matrix(columns, np.hstack([features.vectors[rows]] * len(owners)), (len(members) + 1) * size)
-        scales = np.ones(len(distinct) + vectors.shape[1])
-        if len(members) > 1:
-            scales[numbers.reshape(keys.shape)[:, features.keys.shape[1] :]] = scales[-size:] = _SHARED_SCALE
-        matrix = hstack([sparse, vectors]).multiply(scales).tocsr()
+class _Family:
+    """The uses of words with the same senses. Each feature has a column for its word, and one that they share."""
 
-        fold_of = np.argsort(np.lexsort((senses[rows], word[rows]))) % _CALIBRATION_FOLDS
-        for inside in (fold_of != number for number in range(_CALIBRATION_FOLDS)):
-            held_out[rows[~inside], :count] = matrix[~inside] @ _svm(matrix[inside], senses[rows[inside]], count)
-        weights = _svm(matrix, senses[rows], count) * scales[:, None]
-        kept = abs(weights[: len(distinct)]).max(1) > _NEGLIGIBLE
-        parts.append((distinct[kept], weights[: len(distinct)][kept]))
-        blocks = weights[len(distinct) :].reshape(-1, size, count).transpose(0, 2, 1)
-        dense[members, :count] = blocks[:-1] + blocks[-1]
-    sharpness = _sharpness(held_out, senses)
-    return Weights.merged([(keys, rows * sharpness) for keys, rows in parts], lexicon.width), dense * sharpness
+    def __init__(
+        self, lexicon: Lexicon, key: np.uint64, word: np.ndarray, features: Features, senses: np.ndarray
+    ) -> None:
+        self.words = np.flatnonzero(family_keys(lexicon) == key)
+        self.rows = rows = np.flatnonzero(np.isin(word, self.words))
+        self.senses, self._count = senses[rows], lexicon.sense_counts[self.words[0]]
+        self._fold = np.argsort(np.lexsort((self.senses, word[rows]))) % _FOLDS
+        self._size = size = features.vectors.shape[1]
+
+        owners = [(lexicon.keys[word[rows], None], np.searchsorted(self.words, word[rows]))]
+        if len(self.words) > 1:
+            owners.append((np.full((len(rows), 1), key), np.full(len(rows), len(self.words))))
+        keys = np.stack([joined(owner, features.keys[rows]) for owner, _ in owners], axis=1)
+        self._keys, columns = np.unique(keys, return_inverse=True)
+        columns = columns.reshape(keys.shape)
+        vector_columns = np.stack([block[:, None] * size + np.arange(size) for _, block in owners], axis=1)
+        sparse = _matrix(columns, features.scales[rows], len(self._keys))
+        vectors = _matrix(vector_columns, features.vectors[rows], (len(self.words) + 1) * size)
+        self._matrix = hstack([sparse, vectors], "csr")
+        self._placed, self._shared = np.zeros((2, self._matrix.shape[1]), np.bool_)
+        self._placed[columns[..., :-BAG_SIZE]] = self._shared[columns[:, 1:]] = self._shared[-size:] = True
+
+    def held_out_scores(self, setting: Setting) -> np.ndarray:
+        scores = np.zeros((len(self.rows), self._count))
+        for outside in (self._fold == number for number in range(_FOLDS)):
+            scores[outside] = self._matrix[outside] @ self._fit(np.flatnonzero(~outside), setting)
+        return scores
+
+    def weights(self, setting: Setting) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The keys that matter, their weights, and each word's weights for the vectors."""
+        sparse, dense = np.split(self._fit(np.arange(len(self.rows)), setting), [len(self._keys)])
+        kept = abs(sparse).max(1) > _NEGLIGIBLE
+        blocks = dense.reshape(-1, self._size, self._count).transpose(0, 2, 1)
+        return self._keys[kept], sparse[kept], blocks[:-1] + blocks[-1]
+
+    def _fit(self, rows: np.ndarray, setting: Setting) -> np.ndarray:
+        """A column of weights for each sense, against the rest."""
+        scales = np.where(self._placed, setting.placed_scale, 1) * np.where(self._shared, _SHARED_SCALE, 1)
+        matrix = self._matrix[rows].astype(np.float64)
+        matrix.data *= scales[matrix.indices]
+        matrix.resize(len(rows) + 2, len(scales))  # An empty row for each class lets a fold lack one.
+        weights = np.zeros((len(scales), self._count))
+        for sense in range(self._count if self._count > 2 else self._count - 1):
+            svm = LinearSVC(C=setting.cost, fit_intercept=False, dual=True, tol=0.01, max_iter=10_000, random_state=0)
+            weights[:, sense] = svm.fit(matrix, [*(self.senses[rows] == sense), True, False]).coef_[0] * scales
+        if self._count == 2:
+            weights[:, 1] = -weights[:, 0]
+        return weights
 
 
 def _matrix(columns: np.ndarray, values: np.ndarray, width: int) -> csr_matrix:
+    """`columns[row, copy, place]` is a column that holds `values[row, place]`."""
     rows, places = np.nonzero(values)
-    return csr_matrix((values[rows, places], (rows, columns[rows, places])), shape=(len(values), width))
+    copies = columns.shape[1]
+    entries = np.repeat(values[rows, places], copies), (np.repeat(rows, copies), columns[rows, :, places].ravel())
+    return csr_matrix(entries, shape=(len(values), width))
 
 
-def _svm(matrix: csr_matrix, senses: np.ndarray, count: int) -> np.ndarray:
-    """A column of weights for each sense, against the rest."""
-    weights = np.zeros((matrix.shape[1], count))
-    for sense in range(count - 1 if count == 2 else count if count > 2 else 0):
-        # Each class gets one empty row, which changes no weight and lets a fold lack a class.
-        padded = csr_matrix(matrix, copy=True)
-        padded.resize(len(senses) + 2, matrix.shape[1])
-        svm = LinearSVC(C=_COST, fit_intercept=False, dual=True, tol=0.01, max_iter=10_000, random_state=0)
-        weights[:, sense] = svm.fit(padded, [*(senses == sense), True, False]).coef_[0]
-    if count == 2:
-        weights[:, 1] = -weights[:, 0]
-    return weights
+def _fit_families(
+    lexicon: Lexicon, word: np.ndarray, features: Features, senses: np.ndarray
+) -> tuple[Weights, np.ndarray]:
+    families = [_Family(lexicon, key, word, features, senses) for key in np.unique(family_keys(lexicon)[word])]
+    _, sharpness, setting = min((*_calibrated(families, setting), setting) for setting in _SETTINGS)
+    parts, dense = [], np.zeros((len(lexicon.words), lexicon.width, features.vectors.shape[1]), np.float32)
+    for family in families:
+        keys, rows, blocks = family.weights(setting)
+        parts.append((keys, rows * sharpness))
+        dense[family.words, : rows.shape[1]] = blocks * sharpness
+    return Weights.merged(parts, lexicon.width), dense
 
 
-def _sharpness(scores: np.ndarray, senses: np.ndarray) -> float:
-    """The factor that makes the softmax of held-out scores fit best. A weak prior keeps a few uses from certainty."""
-    right = scores[np.arange(len(senses)), senses]
+def _calibrated(families: list[_Family], setting: Setting) -> tuple[float, float]:
+    """The least log loss of held-out scores, and the factor that gives it. A prior keeps a few uses from certainty."""
+    scores = [family.held_out_scores(setting) for family in families]
+    right = sum(own[np.arange(len(own)), family.senses].sum() for own, family in zip(scores, families, strict=True))
 
     def loss(factor: float) -> float:
-        return float((logsumexp(factor * scores, axis=1) - factor * right).sum() + factor**2 / 8)
+        return float(sum(logsumexp(factor * own, axis=1).sum() for own in scores) - factor * right + factor**2 / 8)
 
-    return float(minimize_scalar(loss, bounds=(0.5, 8), method="bounded").x)
+    best = minimize_scalar(loss, bounds=(0.05, 8), method="bounded")
+    return float(best.fun), float(best.x)

@@ -18,7 +18,7 @@ _HEADINGS = {
 }
 _LONG_VOWEL = re.compile(r"([aeiou])\1")
 _WORD = re.compile(r"[^\W_]+")
-_ALTERNATIVES = re.compile(r"/| or ")
+_ALTERNATIVES = re.compile(r"[/()]| or ")
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class Hybrid:
     def _collocations(self, counts: pa.Table, uses: int) -> tuple[np.ndarray, np.ndarray]:
         """Frequent collocates count anywhere near the word, and steady ones again at their own distances."""
         frequent = statistics(counts).filter(pc.field("frequency") > uses // _USES_PER_REQUIRED_MEETING)
-        steady = frequent.filter(pc.field("deviation") <= _STEADY_DEVIATION)["collocate"]
+        steady = frequent.filter(pc.field("deviation") <= _STEADY_DEVIATION)["collocate"].combine_chunks()
         placed = counts.filter(pc.field("collocate").isin(steady) & (pc.abs(pc.field("distance")) <= PLACED))
         names = [*frequent["collocate"].to_pylist(), *placed["collocate"].to_pylist()]
         distances = np.concatenate([np.full(len(frequent), ANYWHERE), placed["distance"].to_numpy()])

@@ -78,8 +78,9 @@ def read_inventory(files: Sequence[Path], words: Sequence[str] = ()) -> Inventor
     if wordnets and not words:
         raise UsageError("name the words to take from the wordnet with --words")
     if words:
+        distinct = {spelling_of(word): word for word in words}.values()
         wordnet, listed = Wordnet(wordnets), {spelling_of(word): senses for word, senses in inventory.items()}
-        inventory = {word: listed.get(spelling_of(word)) or wordnet.senses(word) for word in words}
+        inventory = {word: listed.get(spelling_of(word)) or wordnet.senses(word) for word in distinct}
     if not inventory:
         raise UsageError("the inventory has no senses")
     for word, senses in inventory.items():

@@ -8,11 +8,12 @@ from math import asin, cos, radians, sin, sqrt
 from pathlib import Path
 
 from transforms.senses.gazetteer import Gazetteer, Place, words_of
+from transforms.senses.targets import parts_of
 from transforms.text.folding import fold
 
-_NEAR_KM = 40
+_NEAR_KM = 30
 _FAR_KM = 80  # A rival must be this far from every neighbouring name to be ruled out.
-_NEAR_SENTENCES = 3
+_NEAR_SENTENCES = 2
 _EARTH_KM = 6371
 
 
@@ -36,9 +37,9 @@ class PlaceWords:
         self._kinds = {fold(word): set(kinds) for word, kinds in settings.get("kinds", {}).items()}
         self.kinds = {kind for kinds in self._kinds.values() for kind in kinds}
 
-    def kinds_said(self, mention: Mention) -> set[str]:
+    def kinds_said(self, before: Sequence[str], after: Sequence[str]) -> set[str]:
         """What `te awa o X`, `X awa` or `X te awa` says. `I roto o X` only means within X: it has no article."""
-        before, after = list(mention.before), list(mention.after)
+        before, after = list(before), list(after)
         if before and before[0] in self._of:
             del before[0]
         if after and after[0] in self._articles:
@@ -46,6 +47,18 @@ class PlaceWords:
         if len(before) > 1 and before[0] in self._kinds and before[1] in self._articles:
             return self._kinds[before[0]]
         return self._kinds.get(after[0], set()) if after else set()
+
+    def without_kind(self, name: str) -> tuple[str, set[str]]:
+        """`X` and what it is, from a name such as `Te Awa o X` or `X Maunga`."""
+        parts = parts_of(name)
+        for cut in (3, 2):
+            if kinds := self.kinds_said(parts[:cut][::-1], ()):
+                return " ".join(parts[cut:]), kinds
+        return " ".join(parts[:-1]), self.kinds_said((), parts[-1:])
+
+    def kinds_of(self, place: Place) -> set[str]:
+        """By its type, or failing that its name: a locality called `X Bay` is no bay."""
+        return self.kinds.intersection(parts_of(place.type or "")) or self.kinds.intersection(parts_of(place.name))
 
 
 def kilometres(one: Place, other: Place) -> float:
@@ -74,27 +87,29 @@ def link(mentions: Sequence[Mention], gazetteer: Gazetteer, words: PlaceWords) -
             if near := near - set(mention.candidates):
                 gaps = {place: min(kilometres(place, other) for other in near) for place in mention.candidates}
                 possible = [place for place, gap in gaps.items() if gap < _FAR_KM]
-                named = [place for place in possible if place in gazetteer.look_up(mention.name)[0]] or possible
+                named = [place for place in possible if place in gazetteer.look_up(mention.name)[0]]
                 if all(gaps[place] <= _NEAR_KM for place in named):
                     _settle(mention, named, "nearby")
 
 
 def _link_alone(mention: Mention, gazetteer: Gazetteer, words: PlaceWords) -> None:
     named, named_after = gazetteer.look_up(mention.name)
-    mention.candidates = list(dict.fromkeys(named + named_after))
-    if not mention.candidates:
-        return
-    mention.link, kinds = "ambiguous", words.kinds_said(mention)
-    if fitting := [place for place in mention.candidates if kinds & _kinds_of(place, place in named)]:
+    kinds = words.kinds_said(mention.before, mention.after)
+    if whole := bool(named or named_after):
+        mention.candidates = list(dict.fromkeys(named + named_after))
+    else:
+        rest, kinds = words.without_kind(mention.name)
+        named, named_after = gazetteer.look_up(rest)
+    fitting = [place for place in dict.fromkeys(named + named_after) if kinds & words.kinds_of(place)]
+    if fitting or whole:
+        mention.link = "ambiguous"
+    if fitting:
+        reason = "unique" if len(mention.candidates) == 1 and named else "feature"
         mention.candidates = fitting
-        _settle(mention, fitting, "unique" if named == fitting and not named_after else "feature")
+        _settle(mention, fitting, reason)
     # A gazetteer may give a famous name only to a hamlet, and call the famous place `X River` or `Mount X`.
     elif not named_after or any(kilometres(one, other) <= _NEAR_KM for one in named for other in named_after):
         _settle(mention, named, "unique")
-
-
-def _kinds_of(place: Place, by_type_alone: bool) -> set[str]:
-    return set(fold(f"{place.type or ''} {'' if by_type_alone else place.name}").replace("/", " ").split())
 
 
 def _settle(mention: Mention, places: Sequence[Place], reason: str) -> None:
