@@ -1,15 +1,17 @@
 """A build or refresh: check all that can be checked, then run the pipeline unless nothing has changed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from beam_jobs.collecting import collect_garbage
 from beam_jobs.publishing import next_folder, settings_digest
-from beam_jobs.runner import runner_name, running
+from beam_jobs.runner import check_runner, is_dry_run, runner_name, running, use_file_systems
 from beam_jobs.workers import usable_cores
-from schemas.errors import KohingaError
+from schemas.errors import Deferred, KohingaError
 from schemas.recipe import Recipe, Withdrawn
 from transforms import progress
+from transforms.file_systems import file_system
 from transforms.ingest.splits import Split, plan_splits
 from transforms.job import Job, digest, split_key
 from transforms.sinks.corpus import (
@@ -20,6 +22,7 @@ from transforms.sinks.corpus import (
     current_snapshot,
     read_identity,
 )
+from transforms.sinks.mongo_address import is_mongo, without_secrets
 from transforms.storage import Store, write_json
 
 Task = tuple[int, int, Split]
@@ -30,14 +33,23 @@ _WORTH_WORKERS_BYTES = 6_000_000
 def build(
     store: Store, recipe: Recipe, request: dict[str, Any], workers: int | None, beam_options: Sequence[str]
 ) -> tuple[Snapshot, bool]:
-    """The current snapshot afterwards, and whether it is new. `request` is kept for `refresh` to repeat."""
-    check_destination(store)
+    """The current snapshot afterwards, and whether it is new. `request` is kept for `refresh` to repeat.
+
+    A dry run or a template launch raises `Deferred`.
+    """
+    use_file_systems(beam_options)
     remote, server = runner_name(beam_options), recipe.output.mongo
+    check_runner(beam_options, [store.root, *(source.path for source in recipe.sources)])
+    check_destination(store)
     identity = _identity(store)
     recipe = recipe.model_copy(update={"withdrawn": recipe.withdrawn | Withdrawn(**identity["withdrawn"])})
     tasks = _plan(store, recipe)
+    if remote:
+        recipe, tasks = _without_passwords(recipe, tasks)
     lanes = None if remote else workers or _default_workers(tasks)
     job = Job.plan(store, recipe, lanes)
+    if is_dry_run(beam_options):
+        _run(job, tasks, beam_options)
     if server:
         from transforms.sinks import mongo
 
@@ -54,14 +66,33 @@ def build(
             collect_garbage(store, recipe.output.keep_snapshots)
         else:
             progress.report("Reading", to_do=sum(split.size for _, _, split in tasks))
-            with running(lanes, beam_options) as pipeline:
-                from beam_jobs.pipeline import add_build
-
-                add_build(pipeline, job, tasks, next_folder(job))
+            job.send_models()
+            try:
+                _run(job, tasks, beam_options)
+            except Deferred:
+                write_json(store, IDENTITY, identity | {"request": request})
+                raise
         write_json(store, IDENTITY, identity | {"request": request})
         if (snapshot := current_snapshot(store)) is None:
             raise KohingaError("the runner ended without publishing a snapshot")
         return snapshot, previous is None or snapshot.folder != previous.folder
+
+
+def _run(job: Job, tasks: list[Task], beam_options: Sequence[str]) -> None:
+    with running(job.lanes, beam_options) as pipeline:
+        from beam_jobs.pipeline import add_build
+
+        add_build(pipeline, job, tasks, next_folder(job))
+
+
+def _without_passwords(recipe: Recipe, tasks: list[Task]) -> tuple[Recipe, list[Task]]:
+    """A cluster stores and shows the job's graph. Its workers take passwords from their own environment."""
+    sources = tuple(
+        source.model_copy(update={"path": without_secrets(source.path)}) if is_mongo(source.path) else source
+        for source in recipe.sources
+    )
+    tasks = [(number, place, replace(split, source=sources[place])) for number, place, split in tasks]
+    return recipe.model_copy(update={"sources": sources}), tasks
 
 
 def _identity(store: Store) -> dict[str, Any]:
@@ -75,6 +106,9 @@ def _plan(store: Store, recipe: Recipe) -> list[Task]:
     wanted = [
         (place, source) for place, source in enumerate(recipe.sources) if source.name not in recipe.withdrawn.sources
     ]
+    for _, source in wanted:
+        if source.path.startswith(("s3://", "gs://", "azfs://")):
+            file_system(source.path)  # Fails at once if it is out of reach.
     splits = [(place, split) for place, source in wanted for split in plan_splits(source, exclude=store.root)]
     return [(number, place, split) for number, (place, split) in enumerate(splits)]
 

@@ -1,14 +1,15 @@
 """Choosing a runner, running a pipeline on it, and turning its failures into one line."""
 
 import argparse
-import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from beam_jobs.workers import started_workers, usable_cores
-from schemas.errors import KohingaError, UsageError
+from schemas.errors import Deferred, KohingaError, UsageError
+from transforms.file_systems import quiet_beam
 
 if TYPE_CHECKING:
     import apache_beam as beam
@@ -20,78 +21,123 @@ _OUR_ERROR = re.compile(
 )
 
 
+def _option(beam_options: Sequence[str], name: str) -> str | None:
+    """Read without importing Beam."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument(f"--{name}", nargs="?", const="")
+    return getattr(parser.parse_known_args(list(beam_options))[0], name)
+
+
 def runner_name(beam_options: Sequence[str]) -> str | None:
     """None for the local engine. `DirectRunner` means that too: Beam's own would first download Prism."""
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--runner", nargs="?")
-    name = parser.parse_known_args(list(beam_options))[0].runner
+    name = _option(beam_options, "runner")
     if name and "dask" in name.lower():
         raise UsageError("DaskRunner silently drops outputs, so Kohinga does not run on it")
-    return None if name is None or name.lower() in _LOCAL_RUNNERS else name
+    return None if not name or name.rpartition(".")[2].lower() in _LOCAL_RUNNERS else name
+
+
+def is_dry_run(beam_options: Sequence[str]) -> bool:
+    if (value := _option(beam_options, "dry_run")) is not None and value.lower() not in ("true", "1"):
+        raise UsageError("write --dry_run=True, or leave it out: Beam takes any value to mean true")
+    return value is not None
+
+
+def use_file_systems(beam_options: Sequence[str]) -> None:
+    """Give this process's file systems options such as --s3_endpoint_url. Call it before touching a store."""
+    if beam_options:
+        with quiet_beam():
+            from apache_beam.io.filesystems import FileSystems
+            from apache_beam.options.pipeline_options import PipelineOptions
+
+            _refuse_unknown(beam_options)
+            FileSystems.set_options(PipelineOptions(list(beam_options)))
+
+
+def check_runner(beam_options: Sequence[str], paths: Sequence[str] = ()) -> None:
+    """Fail now if a cluster could not run the job, or could not reach these paths."""
+    if runner_name(beam_options):
+        with quiet_beam():
+            from beam_jobs.remote_runner import check_cluster
+
+            check_cluster(beam_options, paths)
 
 
 @contextmanager
 def running(workers: int | None = None, beam_options: Sequence[str] = ()) -> Iterator["beam.Pipeline"]:
     """A pipeline to fill, which runs on leaving. Import Beam after entering, so that workers load it meanwhile."""
-    remote = runner_name(beam_options)
+    remote, dry = runner_name(beam_options), is_dry_run(beam_options)
     count = workers or usable_cores()
     if count < 1:
         raise UsageError("--workers must be at least 1")
-    with started_workers(0 if remote or count == 1 else count) as processes, _plain_errors():
-        with _quiet_beam():
-            import apache_beam as beam
+    with _on_a_cluster(beam_options) if remote else _locally(1 if dry else count, beam_options) as pipeline:
+        yield pipeline
+        if dry:
+            # Only Dataflow knows the option: any other runner would run the job.
+            with _plain_errors(remote=True):
+                _ = pipeline.run() if "dataflow" in (remote or "").lower() else pipeline.to_runner_api()
+            raise Deferred("Dry run: the input is listed and the job's graph is valid. Nothing was run or written.")
+    if template := remote and _option(beam_options, "template_location"):
+        raise Deferred(f"The job is saved at {template}. The corpus changes when Dataflow has run it.")
+
+
+@contextmanager
+def _locally(count: int, beam_options: Sequence[str]) -> Iterator["beam.Pipeline"]:
+    with started_workers(0 if count == 1 else count) as processes, _plain_errors(), quiet_beam():
+        import apache_beam as beam
         from apache_beam.options.pipeline_options import PipelineOptions
 
-        if remote:
-            pipeline = beam.Pipeline(options=PipelineOptions(list(beam_options)))
-            yield pipeline
-            pipeline.run().wait_until_finish()
-            return
         from beam_jobs.local_runner import LocalRunner
 
+        use_file_systems(beam_options)
         fixed = {"direct_num_workers": count, "direct_running_mode": "processes" if processes else "in_memory"}
         options = PipelineOptions(list(beam_options), runner=None, type_check_strictness="DEFAULT_TO_ANY", **fixed)
-        with _quiet_beam():
-            _refuse_unknown(options)
-            pipeline = beam.Pipeline(LocalRunner(processes), options)
-            yield pipeline
-            pipeline.run()
-
-
-def _refuse_unknown(options: "beam.options.pipeline_options.PipelineOptions") -> None:
-    known = options.get_all_options()
-    for flag in options._flags:
-        if flag.startswith("--") and flag[2:].partition("=")[0].removeprefix("no_") not in {
-            *known,
-            *(name.removeprefix("no_") for name in known),
-        }:
-            raise UsageError(f"Beam has no option {flag.partition('=')[0]}")
+        pipeline = beam.Pipeline(runner := LocalRunner(processes), options)
+        if beam_options:  # The engine gives its workers none of them.
+            runner._provision_info.provision_info.pipeline_options.CopyFrom(options.to_runner_api())
+        yield pipeline
+        pipeline.run()
 
 
 @contextmanager
-def _quiet_beam() -> Iterator[None]:
-    """Beam logs each failure that it then raises, and at import it warns of cloud libraries that we do not need."""
-    root, logger = logging.getLogger(), logging.getLogger("apache_beam")
-    level, handler = logger.level, logging.NullHandler()
-    logger.setLevel(logging.CRITICAL + 1)
-    root.addHandler(handler)
-    try:
-        yield
-    finally:
-        root.removeHandler(handler)
-        logger.setLevel(level)
+def _on_a_cluster(beam_options: Sequence[str]) -> Iterator["beam.Pipeline"]:
+    check_runner(beam_options)
+    with quiet_beam():
+        from beam_jobs.remote_runner import new_pipeline, run_to_end
+
+        yield (pipeline := new_pipeline(beam_options))
+        with _plain_errors(remote=True):
+            run_to_end(pipeline)
+
+
+def _refuse_unknown(beam_options: Sequence[str]) -> None:
+    """A job server has options of its own, so for a cluster only a slip of the pen is refused."""
+    from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
+
+    parser = _BeamArgumentParser(allow_abbrev=False, conflict_handler="resolve")
+    for group in PipelineOptions.__subclasses__():
+        group._add_argparse_args(parser)
+    known = parser._option_string_actions
+    for flag in (word.partition("=")[0] for word in beam_options if word.startswith("--")):
+        if flag not in known:
+            nearest = get_close_matches(flag, known, 1, 0.9)
+            if nearest or not runner_name(beam_options):
+                raise UsageError(f"Beam has no option {flag}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _plain_errors(remote: bool = False) -> Iterator[None]:
     """Beam adds the step's name to an error, or sends only the text of its traceback."""
     try:
         yield
     except (KohingaError, OSError) as error:
         kind = type(error) if isinstance(error, KohingaError) else KohingaError
         raise kind(str(error).partition(" [while running")[0]) from None
-    except RuntimeError as error:
-        if not (found := _OUR_ERROR.findall(str(error))):
+    except Exception as error:
+        if found := _OUR_ERROR.findall(str(error)):
+            ours, builtin, message = found[-1]
+            raise (UsageError if ours == "UsageError" else KohingaError)(message or builtin) from None
+        if not remote:
             raise
-        ours, builtin, message = found[-1]
-        raise (UsageError if ours == "UsageError" else KohingaError)(message or builtin) from None
+        from beam_jobs.remote_runner import root_cause
+
+        raise KohingaError(root_cause(error)) from None

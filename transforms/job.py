@@ -1,19 +1,27 @@
 """What every step of a run needs to know."""
 
-from dataclasses import dataclass
+import threading
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 import xxhash
 
+from schemas.errors import KohingaError
 from schemas.recipe import Recipe
-from transforms import models
+from transforms import models, shipping
+from transforms.file_systems import file_system, plain_failures
 from transforms.ingest.splits import Split, digest_split
-from transforms.profile import Profile, load_profile
+from transforms.profile import BUNDLED, Profile, load_profile
+from transforms.sinks.corpus import IDENTITY
+from transforms.staging import STAGED
 from transforms.storage import Store
 
 _CLEANING_CODE = ("*.py", "text/*.py", "ingest/**/*.py", "language/*.py", "orthography/*.py", "dedup/*.py")
 _ANNOTATING_CODE = ("tagging/**/*.py", "senses/**/*.py", "morphology/**/*.py", "sinks/*.py")
+_PACKAGES = ("beam_jobs", "transforms", "schemas")
+_one_task_at_a_time = threading.RLock()
 
 
 def digest(*facts: object) -> str:
@@ -28,6 +36,15 @@ def _code_digest(patterns: tuple[str, ...]) -> str:
     return digest(*(file.read_bytes() for pattern in patterns for file in sorted(Path(__file__).parent.glob(pattern))))
 
 
+@cache
+def _installation_digest() -> str:
+    """All the code that a worker runs, and the bundled languages."""
+    top = Path(__file__).parent.parent
+    code = [file for package in _PACKAGES for file in sorted((top / package).rglob("*.py"))]
+    languages = [folder.parent for folder in sorted(BUNDLED.glob("*/profile.toml"))]
+    return digest(*(file.read_bytes() for file in code), *map(models.digest, languages))
+
+
 @dataclass(frozen=True)
 class Job:
     store: Store
@@ -37,12 +54,34 @@ class Job:
     cleaning: str
     annotating: str
     lanes: int | None  # How many workers share each step evenly; None where the runner balances the work itself.
+    # For a cluster: what its workers must have installed, and where in the store they find the user's own models.
+    installation: str | None = None
+    parcel: str | None = None
 
     def profile(self) -> Profile:
+        self._check_worker()
+        if self.parcel:
+            return load_profile(shipping.fetch(self.store, self.parcel) / "language")
         return load_profile(self.recipe.language)
 
     def annotator_folders(self) -> list[Path]:
-        return self.profile().annotator_folders(self.recipe.models)
+        profile = self.profile()
+        if self.parcel:
+            return sorted(profile.folder.parent.glob("annotators/*"))
+        return profile.annotator_folders(self.recipe.models)
+
+    def exclusive(self) -> AbstractContextManager[object]:
+        """Flink runs several tasks as threads of one process, and PDFium allows only one."""
+        return _one_task_at_a_time
+
+    def send_models(self) -> None:
+        """Call this with the lock held. The parcel is collected as garbage when the run ends."""
+        if self.parcel:
+            profile = load_profile(self.recipe.language)
+            own = [profile.folder / "profile.toml", *filter(None, map(profile.model, ("language", "macrons")))]
+            annotators = enumerate(profile.annotator_folders(self.recipe.models))
+            contents = {f"language/{path.name}": path for path in own}
+            shipping.send(self.store, self.parcel, contents | {f"annotators/{n:03}": path for n, path in annotators})
 
     @classmethod
     def plan(cls, store: Store, recipe: Recipe, lanes: int | None) -> "Job":
@@ -52,7 +91,7 @@ class Job:
         annotators = profile.annotator_folders(recipe.models)
         annotating = {f"{number}:{folder.name}": models.digest(folder) for number, folder in enumerate(annotators, 1)}
         settings = (profile.folder / "profile.toml").read_bytes()
-        return cls(
+        job = cls(
             store,
             recipe,
             cleaning | annotating,
@@ -60,7 +99,43 @@ class Job:
             digest(_code_digest(_ANNOTATING_CODE), list(annotating.values())),
             lanes,
         )
+        if lanes is not None:
+            return job
+        bundled = profile.folder.parent == BUNDLED and all(folder.parent == profile.folder for folder in annotators)
+        parcel = None if bundled else f"{STAGED}/models/{digest(job.cleaning, job.annotating)}.zip"
+        return replace(job, installation=_installation_digest(), parcel=parcel)
+
+    def _check_worker(self) -> None:
+        if self.installation is None:
+            return
+        if self.installation != _installation_digest():
+            raise KohingaError(
+                "a worker's Kohinga has other code or bundled models than the launcher's; install the same on both"
+            )
+        if not self.store.exists(IDENTITY):
+            raise _unseen(self.store.root)
 
 
 def split_key(job: Job, split: Split) -> str:
+    _check_input(job, split)
     return digest(job.cleaning, split.source.name, digest_split(split))
+
+
+def _check_input(job: Job, split: Split) -> None:
+    """A worker that cannot reach the input would otherwise reject every file, and publish a corpus without them."""
+    for location in (file.location for file in split.files if not file.problem):
+        if "://" in location:
+            with plain_failures(location):
+                if file_system(location).exists(location):
+                    return
+            raise KohingaError(f"{location} has gone since it was listed; run the same command again")
+        if job.lanes is not None:
+            return
+        if not Path(location).exists():
+            raise _unseen(location)
+
+
+def _unseen(path: str) -> KohingaError:
+    return KohingaError(
+        f"a worker cannot see {path}; use an object store such as s3://, or a folder that every worker mounts there"
+    )
