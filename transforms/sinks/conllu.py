@@ -1,40 +1,62 @@
 """Annotated tokens as CoNLL-U."""
 
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from transforms.text.columns import codes_of
+from transforms.text.columns import codes_of, label_column
 from transforms.text.tokens import Tokens
 
 UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
-_MISC = {"Lang": "lang", "NER": "entity", "Sense": "sense"}
+_MISC = {"Lang": "lang", "NER": "entity", "Sense": "sense", "Spelling": "spelling"}
+COLUMNS = ("lemma", "pos", "features", *_MISC.values())
 
 
-def _values(column: pa.Array | None, length: int) -> list[str | None]:
+def field(column: pa.Array | None, write: Callable[[str], str] = str, blank: str = "_") -> pa.Array | str:
+    """A label column as text with no null. A tab or a line break inside a value would end its field."""
     if column is None:
-        return [None] * length
+        return blank
     codes, labels = codes_of(column)
-    # A tab, a line break or a bar inside a value would end its field.
-    safe = [*(" ".join(label.split()) or None for label in labels), None]
-    return [safe[code] for code in codes.tolist()]
+    safe = (" ".join(label.split()) for label in labels)
+    return pa.array([*((label and write(label)) or blank for label in safe), blank]).take(codes % (len(labels) + 1))
+
+
+def joined_by_sentence(pieces: pa.Array, sentences: np.ndarray) -> list[str]:
+    return pc.binary_join(pa.ListArray.from_arrays(sentences.astype(np.int32), pieces), "").to_pylist()
+
+
+def blocks(tokens: Tokens, columns: Mapping[str, pa.Array], ids: Iterable[str]) -> Iterator[str]:
+    """Each sentence with its comments and closing blank line. `columns` are label columns; any may be absent."""
+    if not len(tokens):
+        return
+    forms = label_column(tokens.word, tokens.words).dictionary_decode()
+    glued = np.append(tokens.end[:-1] == tokens.start[1:], False)
+    glued[tokens.sentences[1:] - 1] = False
+    notes = [field(columns.get(name), _note(label), "") for label, name in _MISC.items()]
+    misc = pc.binary_join_element_wise(*notes, pc.if_else(glued, "SpaceAfter=No", ""), "")
+    lines = pc.binary_join_element_wise(
+        pa.array(np.arange(1, len(tokens) + 1) - tokens.sentences[tokens.sentence]).cast(pa.string()),
+        forms,
+        field(columns.get("lemma")),
+        field(columns.get("pos"), lambda tag: tag if tag in UNIVERSAL_TAGS else "_"),
+        field(columns.get("pos"), lambda tag: "_" if tag in UNIVERSAL_TAGS else tag),
+        field(columns.get("features")),
+        "_\t_\t_",
+        pc.binary_join_element_wise(pc.if_else(pc.equal(misc, ""), "_", pc.ascii_rtrim(misc, "|")), "\n", ""),
+        "\t",
+    )
+    texts = joined_by_sentence(pc.binary_join_element_wise(forms, pc.if_else(glued, "", " "), ""), tokens.sentences)
+    for text, rows, id in zip(texts, joined_by_sentence(lines, tokens.sentences), ids, strict=False):
+        yield f"# sent_id = {id}\n# text = {text[:-1]}\n{rows}\n"
 
 
 def sentences(tokens: Tokens, columns: Mapping[str, pa.Array], first_id: int = 1, prefix: str = "") -> Iterator[str]:
-    """Each sentence with its comments and closing blank line. `columns` are label columns; any may be absent."""
-    forms = tokens.forms()
-    lemmas, tags, features = (_values(columns.get(name), len(forms)) for name in ("lemma", "pos", "features"))
-    notes = [(label, _values(columns[name], len(forms))) for label, name in _MISC.items() if name in columns]
-    joined = [*(tokens.end[:-1] == tokens.start[1:]).tolist(), False]
-    for number, (first, last) in enumerate(pairwise(tokens.sentences.tolist()), first_id):
-        joined[last - 1] = False
-        text = "".join(forms[i] if joined[i] else f"{forms[i]} " for i in range(first, last))
-        lines = [f"# sent_id = {prefix}{number}", f"# text = {text[:-1]}"]
-        for i in range(first, last):
-            misc = [f"{label}={value.replace('|', '/')}" for label, values in notes if (value := values[i])]
-            misc += ["SpaceAfter=No"] * joined[i]
-            upos, xpos = (tags[i], "_") if tags[i] in UNIVERSAL_TAGS else ("_", tags[i] or "_")
-            fields = (i - first + 1, forms[i], lemmas[i], upos, xpos, features[i], "_", "_", "_", "|".join(misc))
-            lines.append("\t".join(str(field or "_") for field in fields))
-        yield "\n".join(lines) + "\n\n"
+    """As `blocks`, with the sentences numbered."""
+    return blocks(tokens, columns, (f"{prefix}{first_id + number}" for number in range(len(tokens.sentences))))
+
+
+def _note(label: str) -> Callable[[str], str]:
+    """Nearly every spelling is attested, so that goes unsaid."""
+    return lambda value: "" if (label, value) == ("Spelling", "attested") else f"{label}={value.replace('|', '/')}|"

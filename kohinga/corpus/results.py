@@ -1,0 +1,99 @@
+"""A result table as a terminal table, CSV or JSON."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+FORMATS = ("table", "csv", "json")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+# Control characters command a terminal, and the direction marks reorder its line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ODD_WIDTH = re.compile("[^\x00-\u02ff\u2010-\u2027]")
+_BATCH = 10_000
+_LEAST_CONTEXT = 30
+
+
+def with_notes(table: pa.Table, **notes: int) -> pa.Table:
+    """Totals that belong to the whole result go in the schema's metadata."""
+    return table.replace_schema_metadata({name: str(value) for name, value in notes.items()})
+
+
+def notes_of(table: pa.Table) -> dict[str, int]:
+    return {name.decode(): int(value) for name, value in (table.schema.metadata or {}).items()}
+
+
+def _batches(table: pa.Table) -> Iterator[list[dict[str, Any]]]:
+    return (batch.to_pylist() for batch in table.to_batches(_BATCH) if len(batch))
+
+
+def as_csv(table: pa.Table) -> Iterator[str]:
+    """Excel needs the byte-order mark to read UTF-8, and takes a cell that starts with `'` as text."""
+    yield "\ufeff" + ",".join(table.column_names) + "\r\n"
+    for rows in _batches(table):
+        text = io.StringIO()
+        csv.writer(text).writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row.values()]
+            for row in rows
+        )
+        yield text.getvalue()
+
+
+def as_json(table: pa.Table) -> Iterator[str]:
+    yield "["
+    for number, rows in enumerate(_batches(table)):
+        yield "," * bool(number) + ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in rows)
+    yield "\n]\n"
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+    return _UNPRINTABLE.sub("�", str(value or ""))
+
+
+def _width(text: str) -> int:
+    if not _ODD_WIDTH.search(text):
+        return len(text)
+    from wcwidth import wcswidth  # Slow to import, and seldom needed.
+
+    return wcswidth(text)
+
+
+def as_table(table: pa.Table, width: int | None = None) -> Iterator[str]:
+    """A concordance has its hits aligned, and its context trimmed towards `width`."""
+    is_concordance = "hit" in table.column_names
+    if is_concordance:
+        facts = [name for name in ("spelling", "source", "date", "url") if table[name].null_count < len(table)]
+        table = table.select(["left", "hit", "right", *facts])
+    columns = {name: [name, *map(cell_text, table[name].to_pylist())] for name in table.column_names}
+    if is_concordance and width:
+        taken = sum(max(map(_width, cells)) + 2 for name, cells in columns.items() if name not in ("left", "right"))
+        room = max((width - taken - 2) // 2, _LEAST_CONTEXT)
+        columns["left"] = [cell if len(cell) <= room else "…" + cell[1 - room :] for cell in columns["left"]]
+        columns["right"] = [cell if len(cell) <= room else cell[: room - 1] + "…" for cell in columns["right"]]
+    for name, cells in columns.items():
+        sizes = list(map(_width, cells))
+        widest, to_right = max(sizes), name == "left" or table[name].type != pa.string()
+        gaps = (" " * (widest - size) for size in sizes)
+        columns[name] = [gap + cell if to_right else cell + gap for cell, gap in zip(cells, gaps, strict=True)]
+    return ("  ".join(row).rstrip() + "\n" for row in zip(*columns.values(), strict=True))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def summary(table: pa.Table) -> str:
+    notes = notes_of(table)
+    if "words" not in notes:
+        shown = f"{len(table):,} of " * (len(table) != notes["hits"])
+        hidden = f"; {notes['in_boilerplate']:,} more in boilerplate, not shown" * bool(notes["in_boilerplate"])
+        return f"{shown}{counted(notes['hits'], 'hit')}{hidden}"
+    hits = f"{counted(notes['hits'], 'hit')} in " if "hits" in notes else ""
+    against = f", against {notes['reference_words']:,}" if "reference_words" in notes else ""
+    return f"{counted(len(table), 'row')}, from {hits}{counted(notes['words'], 'word')}{against}"
