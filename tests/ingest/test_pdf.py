@@ -2,8 +2,9 @@ import io
 import random
 import zlib
 
-import pypdfium2
+import matplotlib
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from schemas.records import Layout
 from schemas.source import Source
@@ -73,14 +74,16 @@ def test_loose_macrons_stay_in_their_line(read):
 
 @pytest.fixture(scope="module")
 def scan():
-    with pypdfium2.PdfDocument(pdf([lines_at(72, 700, LEFT, 14)])) as document:
-        return document[0].render(scale=2.5, grayscale=True).to_pil().convert("L")
+    page = Image.new("L", (1190, 1684), "white")
+    font = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSerif.ttf", 30)
+    ImageDraw.Draw(page).text((140, 280), "\n".join(RIGHT), font=font, spacing=14)
+    return page
 
 
 def test_a_scanned_page_goes_through_tesseract(read, scan):
     require_program("tesseract")
     [record] = read({"a.pdf": pdf([text_at(72, 700, "Tuatahi."), scan, ""])}).records
-    assert record.text.startswith("Tuatahi.\n\n" + "\n".join(LEFT[:2]))
+    assert record.text == "Tuatahi.\n\n" + "\n".join(RIGHT)
     assert record.metadata["ocr_pages"] == "2"
 
 
