@@ -75,7 +75,9 @@ def resources(data: Path, folder: Path) -> dict[str, dict[str, Any]]:
     listed += sorted({place for place in _places(data) if fold(place[0]) not in known})
     names.write_text("".join(f"{name}\t{name_type}\n" for name, name_type in listed), "utf-8")
     words = sorted((HERE / "maori_words").glob("*.txt"))
-    return {"pos": {"unlabelled": text, "names": [names, *words]}, "ner": {"unlabelled": text, "names": names}}
+    # The L1 penalty drops the weights that do little, so that the rest fit in the processor's cache.
+    pos = {"unlabelled": text, "names": [names, *words], "l1": 0.08, "l2": 0.4}
+    return {"pos": pos, "ner": {"unlabelled": text, "names": names}}
 
 
 def train(kind: str, labelled: Sequence[Path], out: Path, **options: Any) -> Path:

@@ -35,6 +35,8 @@ LAYOUTS = {
     "iob1.tsv": lines(lambda n, w, p, e: f"{w}\t{p}\t{e.replace('B-', 'i-').replace('O', '0', e == 'O')}"),
     "excel.txt": "My tags\n\nToken\tPOS Tag\tNER category\n"
     + lines(lambda n, w, p, e: f"{quoted(w)}\t{p}\t{e}", "\t\t\n"),
+    "quoted.tsv": lines(lambda n, *row: "\t".join('"' + cell.replace('"', '""') + '"' for cell in row)),
+    "typed.csv": lines(lambda n, w, p, e: f"{quoted(w)},{p.lower() if w == 'Mere' else p},{e.lower()}"),
     "header.csv": "NER;Word;UPOS\n" + lines(lambda n, w, p, e: f"{e};{quoted(w)};{p}", ";;\n"),
     "bare.csv": lines(lambda n, w, p, e: f"{quoted(w)},{p},{e}"),
     "other-header.csv": "Kupu,Momo,Ingoa\n" + lines(lambda n, w, p, e: f"{quoted(w)},{p},{e}"),
@@ -94,6 +96,7 @@ def test_conllu_ranges_and_empty_nodes_are_no_tokens(tmp_path):
         ("a.txt", "ko O\nMere B-\nnei O\nra O\n", "ner", "a.txt, line 2: 'B-' is not a tag"),
         ("a.txt", "te DET\nwai NOUN\n", "ner", "holds no name tags"),
         ("a.txt", "te te DET\nngā te DET\n", "pos", "add a header"),
+        ("a.tsv", "pos\tner\nDET\tO\n", "ner", "line 1: the header needs a `token` column"),
         ("a.txt", "\n\n", "pos", "holds no labelled sentences"),
         ("a.tsv", "token\tpos\n", "pos", "holds no labelled sentences"),
         ("a.xlsx", "PK\3\4", "pos", "a.xlsx"),

@@ -70,6 +70,12 @@ def test_one_token_is_enough_to_train_on(tmp_path, kind, method):
     assert column(models.load(model), ["Ko Mere"]) == ["B-PER", "B-PER"]
 
 
+def test_an_l1_penalty_gives_a_smaller_model(trained, examples, tmp_path):
+    small = kohinga.train("pos", examples / "maori.tsv", tmp_path / "m", names=examples / "names.csv", l1=0.5)
+    sizes = [len(models.load(model).parts["weights"].states) for model in (small, trained("pos"))]
+    assert 0 < sizes[0] < sizes[1] / 2
+
+
 def test_label_scores():
     scores = LabelScores.of(list("AAAB"), list("AABC"))
     assert (scores.accuracy, scores.confusion) == (0.5, [[2, 1, 0], [0, 0, 1], [0, 0, 0]])
@@ -107,6 +113,7 @@ def test_inspect_shows_what_was_learnt(cli, trained):
         (["--method", "hmm"], "choose from crf, memory"),
         (["--features", "all"], "choose from default, mizo"),
         (["--method", "memory", "--features", "mizo"], "apply to --method crf"),
+        (["--l2", "nan"], "run from 0 to 1000"),
         (["--names", "absent.txt"], "cannot read absent.txt"),
     ],
 )

@@ -23,6 +23,7 @@ _ROLE_OF = {name_key(name): role for role, names in _HEADINGS.items() for name i
 _CONLLU_COLUMNS = {"word": 1, "pos": 3, "xpos": 4, "ner": 9}
 _COMMENT = re.compile(r"#\s*(\w[\w .-]*=|new(doc|par)\b)|# \S+ \S+ \S+ \S")
 _BREAK = re.compile(r"\s*(<utt>|</?s>|-DOCSTART-.*)?\s*")
+_MUST_QUOTE = re.compile(r'"(""|[^"]*[,;][^"]*)"')
 _SLASHED = re.compile(r"(.+)/([^/]+)")
 
 
@@ -39,8 +40,12 @@ class Grid:
     columns: dict[str, int]  # Where `word`, `pos`, `xpos` and `ner` are, if the file says.
 
 
+def is_spreadsheet(file: Path) -> bool:
+    return file.suffix.lower() in (".xlsx", ".xlsm", ".csv")
+
+
 def grid_of(file: Path) -> Grid:
-    grid = _spreadsheet(file) if file.suffix.lower() in (".xlsx", ".xlsm", ".csv") else _text(file)
+    grid = _spreadsheet(file) if is_spreadsheet(file) else _text(file)
     if not grid.sentences:
         raise UsageError(f"{file} holds no labelled sentences")
     return grid
@@ -58,7 +63,7 @@ def _text(file: Path) -> Grid:
     if sum(map(bool, map(_SLASHED.fullmatch, items))) > 0.6 * len(items):
         return Grid([_slashed(file, number, text) for number, text in plain], {})
     if _mostly("\t" in text.strip() for _, text in plain):
-        rows = [(number, [_unquoted(cell.strip()) for cell in text.split("\t")]) for number, text in plain]
+        rows = [(number, _unquoted([cell.strip() for cell in text.split("\t")])) for number, text in plain]
     elif _mostly(len(text.split()) > 1 for _, text in plain):
         rows = [(number, text.split()) for number, text in plain]
     else:
@@ -71,9 +76,10 @@ def _mostly(tests: Iterable[object]) -> bool:
     return counts[True] > counts[False]
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet saves the token `"` as four of them."""
-    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(""|[^"]*[,;][^"]*)"', cell) else cell
+def _unquoted(cells: list[str]) -> list[str]:
+    """A spreadsheet quotes every cell, or just commas and quotes. Any other quotation mark is text."""
+    every = all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells)
+    return [cell[1:-1].replace('""', '"') if every or _MUST_QUOTE.fullmatch(cell) else cell for cell in cells]
 
 
 def _conllu(file: Path, lines: Sequence[tuple[int, str]]) -> Iterator[Line]:
@@ -123,7 +129,11 @@ def _roles(line: Line) -> dict[str, int]:
 
 def _columns(file: Path, lines: list[Line]) -> Grid:
     at, roles = next(((at, roles) for at, line in enumerate(lines[:12]) if (roles := _roles(line))), (-1, {}))
-    header, lines = lines[at].cells, lines[at + 1 :]
+    header, lines = lines[at].cells if roles else (), lines[at + 1 :]
+    if not lines:
+        return Grid([], {})
+    if not roles and len({name_key(cell) for cell in lines[0].cells} & _ROLE_OF.keys()) > 1:
+        raise UsageError(f"{file}, {lines[0].locator}: the header needs a `token` column, and `pos`, `ner` or `tag`")
     if roles:
         width = len(header)
         lines = [line for line in lines if line.cells != header]

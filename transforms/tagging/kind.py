@@ -34,6 +34,8 @@ def train(
     unlabelled: Paths = (),
     names: Paths = (),
     pos_model: str | PathLike[str] | None = None,
+    l1: float | None = None,
+    l2: float | None = None,
     xpos: bool = False,
     credit: str = "",
 ) -> None:
@@ -44,6 +46,9 @@ def train(
 
     texts, lists = as_paths(unlabelled), as_paths(names)
     _check_options(kind, method, features, bool(texts), bool(lists), pos_model is not None)
+    penalties = {name: value for name, value in (("l1", l1), ("l2", l2)) if value is not None}
+    if not all(method == "crf" and 0 <= value <= 1000 for value in penalties.values()):
+        raise UsageError("--l1 and --l2 apply to --method crf, and run from 0 to 1000")
     pos = None if pos_model is None else Tagger.load(Path(pos_model))
     if pos and pos.kind != "pos":
         raise UsageError(f"--pos-model: {pos_model} does not tag parts of speech")
@@ -54,12 +59,13 @@ def train(
     lexicon = Lexicon.empty()
     if method == "crf" and features == "default":
         lexicon = learn_lexicon(read_unlabelled(texts, [" ".join(sentence.forms) for sentence in sentences]), listed)
-    trainer = Trainer(kind, method, features, lexicon, listed, pos)
+    trainer = Trainer(kind, method, features, lexicon, listed, pos, l1, l2)
     tagger, weighted = trainer.fit_crf(trainer.crfsuite(sentences)) if method == "crf" else (trainer.fit(sentences), [])
 
     tokens = tokens_of(sentences)
     options: dict[str, Sequence[object]] = {"method": [method], "features": [features], "unlabelled": texts}
     options |= {"names": lists, "pos-model": as_paths(pos_model or ())}
+    options |= {name: [value] for name, value in penalties.items()}
     command = [kind, *(file.name for file in files), "--out DIR", *(["--xpos"] if xpos else [])]
     command += [f"--{option} {Path(str(value)).name}" for option, values in options.items() for value in values]
     card = (
@@ -73,7 +79,7 @@ def train(
         f"Scores: `kohinga evaluate DIR FILE`. Rebuild: `kohinga train {' '.join(command)}`.\n"
     )
     source = "given" if pos else "learnt" if tagger.pos else None
-    settings: dict[str, Any] = {"method": method, "features": features, "xpos": xpos, "pos": source}
+    settings: dict[str, Any] = {"method": method, "features": features, "l1": l1, "l2": l2, "xpos": xpos, "pos": source}
     with models.new_model(out, kind, settings, card) as folder:
         tagger.save(folder)
         for name, items in (("words", sorted(tokens.words)), ("features", weighted), ("names", listed)):
@@ -102,9 +108,8 @@ def evaluate(
 
         lexicon = tagger.parts.get("lexicon", Lexicon.empty())
         pos = tagger.pos if settings["pos"] == "given" else None
-        fit = Trainer(
-            tagger.kind, settings["method"], settings["features"], lexicon, read_list(model, "names"), pos
-        ).fit
+        method = {name: settings[name] for name in ("method", "features", "l1", "l2")}
+        fit = Trainer(tagger.kind, lexicon=lexicon, names=read_list(model, "names"), pos=pos, **method).fit
         parts = [] if folds is None else evaluation.cross_validate(fit, sentences, folds)
         points = evaluation.learning_curve(fit, sentences) if curve else {}
     words = set(read_list(model, "words"))

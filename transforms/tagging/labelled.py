@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from schemas.errors import UsageError
 from transforms.tagging import iob
-from transforms.tagging.grids import Grid, Line, grid_of
+from transforms.tagging.grids import Grid, Line, grid_of, is_spreadsheet
 from transforms.text.tokens import Tokens
 
 MOST_TAGS = 500
@@ -41,7 +42,13 @@ def read_labelled(file: Path, kind: str, xpos: bool = False) -> list[Sentence]:
     sentences = [_sentence(file, lines, column_of, kind) for lines in grid.sentences]
     if (count := len(set(tags_of(sentences)))) > MOST_TAGS:
         raise UsageError(f"{file} has {count:,} different tags, and the limit is {MOST_TAGS}; do the words come first?")
-    return sentences
+    return _in_one_case(sentences) if kind == "pos" and is_spreadsheet(file) else sentences
+
+
+def _in_one_case(sentences: list[Sentence]) -> list[Sentence]:
+    """A drop-down list lets `verb` be typed for `VERB`. Each tag takes its commonest spelling."""
+    spelling_of = {tag.casefold(): tag for tag, _ in reversed(Counter(tags_of(sentences)).most_common())}
+    return [Sentence(sentence.forms, [spelling_of[tag.casefold()] for tag in sentence.tags]) for sentence in sentences]
 
 
 def read_forms(file: Path) -> list[list[str]]:

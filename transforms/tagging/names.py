@@ -60,14 +60,15 @@ class NameList:
     def match(self, tokens: Tokens, word_table: np.ndarray) -> np.ndarray:
         """Each token's code in `labels`. The longest name at a place counts, unless an earlier one overlaps it."""
         start = np.flatnonzero((word_table[:, 1] != 0)[tokens.word])
-        room = tokens.sentences[np.searchsorted(tokens.sentences, start, "right")] - start
+        is_break = np.zeros(len(tokens) + 1, np.bool_)
+        is_break[tokens.sentences] = True
         sizes, types = np.zeros(len(start), np.int64), np.zeros(len(start), np.int32)
         live, hashes, size = np.arange(len(start)), word_table[tokens.word[start], 1], 1
         while len(live):
             places = find_sorted(self.beginnings, hashes)
             whole = (places >= 0) & (self.types[places] >= 0)
             sizes[live[whole]], types[live[whole]] = size, self.types[places[whole]]
-            longer = (places >= 0) & (room[live] > size)
+            longer = (places >= 0) & ~is_break[start[live] + size]
             live = live[longer]
             hashes = hashes[longer] * MIX + word_table[tokens.word[start[live] + size], 0]
             size += 1

@@ -24,10 +24,14 @@ class Trainer:
     lexicon: Lexicon = field(default_factory=Lexicon.empty)
     names: Sequence[Name] = ()
     pos: Tagger | None = None
+    l1: float | None = None  # Each penalty is the preset's, unless given.
+    l2: float | None = None
 
     @cached_property
     def name_list(self) -> NameList:
-        return NameList.of(self.names)
+        """The CRF's lexicon already knows single lower-case words, and they are too common to match cheaply."""
+        single = (self.method == "crf" and len(words) == 1 and words[0].islower() for words, _ in self.names)
+        return NameList.of(name for name, is_single in zip(self.names, single, strict=True) if not is_single)
 
     @property
     def templates(self) -> Sequence[str]:
@@ -42,7 +46,8 @@ class Trainer:
             sentences = [*sentences, *unmarked_copies(sentences)]
         features = features_of(tokens_of(sentences), self.templates, self.lexicon, self.name_list)
         tags = [sentence.tags for sentence in sentences]
-        return Crfsuite(features, tags, c1=preset.l1, c2=preset.l2, max_iterations=preset.iterations)
+        l1, l2 = preset.l1 if self.l1 is None else self.l1, preset.l2 if self.l2 is None else self.l2
+        return Crfsuite(features, tags, c1=l1, c2=l2, max_iterations=preset.iterations)
 
     def fit_crf(self, crfsuite: Crfsuite) -> tuple[Tagger, list[str]]:
         """The tagger, and the feature behind each of its weights."""

@@ -14,6 +14,8 @@ def add_train_options(parser: argparse.ArgumentParser, kind: str) -> None:
     parser.add_argument(
         "--names", action="append", metavar="FILE", help="a name list; this and --unlabelled may be repeated"
     )
+    parser.add_argument("--l1", type=float, metavar="X", help="the CRF's L1 penalty: more is smaller and faster")
+    parser.add_argument("--l2", type=float, metavar="X", help="the CRF's L2 penalty: more suits noisy labels")
     parser.add_argument("--xpos", action="store_true", help="take CoNLL-U's XPOS column, not UPOS")
     if kind == "ner":
         parser.add_argument("--pos-model", metavar="DIR", help="a tagger to feed --method memory")
