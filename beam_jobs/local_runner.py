@@ -14,6 +14,7 @@ import grpc
 from apache_beam.portability import python_urns
 from apache_beam.portability.api import beam_fn_api_pb2
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
+from apache_beam.runners.worker import data_plane
 from apache_beam.transforms.environments import SubprocessSDKEnvironment
 from google.protobuf import json_format
 
@@ -31,15 +32,21 @@ def _loopback_server(*arguments: Any, **options: Any) -> grpc.Server:
     return server
 
 
+def _ending_quietly(owner: type, name: str) -> Any:
+    """Patches a reading thread, which would print a traceback when its worker stops."""
+    read = getattr(owner, name)
+
+    def quiet(*arguments: Any) -> None:
+        with suppress(grpc.RpcError):
+            read(*arguments)
+
+    return mock.patch.object(owner, name, quiet)
+
+
 class _Handler(worker_handlers.GrpcWorkerHandler):
     def __init__(self, worker: Worker, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._worker, self.closing = worker, False
-        self.control_conn._read_thread = threading.Thread(target=self._read_responses, daemon=True)
-
-    def _read_responses(self) -> None:
-        with suppress(grpc.RpcError):
-            self.control_conn._read()
 
     def host_from_worker(self) -> str:
         return LOOPBACK
@@ -87,6 +94,8 @@ class LocalRunner(FnApiRunner):
                 mock.patch.object(
                     worker_handlers, "grpc", SimpleNamespace(**vars(grpc) | {"server": _loopback_server})
                 ),
+                _ending_quietly(worker_handlers.ControlConnection, "_read"),
+                _ending_quietly(data_plane._GrpcDataChannel, "_read_inputs"),
                 mock.patch.dict(environments, {python_urns.SUBPROCESS_SDK: (self._attach, bytes)}),
             ):
                 return super().run_pipeline(pipeline, options)

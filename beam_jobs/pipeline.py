@@ -33,12 +33,12 @@ def add_build(pipeline: beam.Pipeline, job: Job, tasks: list[Task], folder: str)
         _ = snapshot | "MongoDB" >> CopyToMongo(job.recipe.output.mongo, job.lanes)
 
 
-def add_rewrite(pipeline: beam.Pipeline, catalogue: Catalogue, folder: str, servers: list[str]) -> None:
+def add_rewrite(pipeline: beam.Pipeline, catalogue: Catalogue, folder: str, server: str | None) -> None:
     """A snapshot made again from its staged parts, with no need of the input."""
     job = catalogue.job
     snapshot = _add_snapshot(pipeline | "Start" >> beam.Create([catalogue]), job, folder, is_current=False)
-    for number, address in enumerate(servers):
-        _ = snapshot | f"MongoDB {number}" >> CopyToMongo(address, job.lanes)
+    if server:
+        _ = snapshot | "MongoDB" >> CopyToMongo(server, job.lanes)
 
 
 def _add_snapshot(staged: beam.PCollection, job: Job, folder: str, is_current: bool) -> beam.PCollection:

@@ -70,6 +70,7 @@ def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_c
             for source, counts in zip(job.recipe.sources, by_source, strict=True)
         ],
         "settings": settings_digest(job),
+        "cleaning": job.cleaning,
         "content": content,
         "inputs": [entry | {"place": split.source} for entry, split in zip(inputs, catalogue.splits, strict=True)],
         "files": dict(sorted(files.items())),

@@ -6,17 +6,19 @@ from pathlib import Path
 from typing import Any
 
 # Each name is imported when first used, so that quick calls never wait for Beam.
-_MODULE_OF = {
-    "KohingaError": "schemas.errors",
-    "UsageError": "schemas.errors",
-    "build": "kohinga.building",
-    "evaluate": "kohinga.training",
-    "identify": "kohinga.text",
-    "macronise": "kohinga.text",
-    "refresh": "kohinga.building",
-    "tag": "kohinga.text",
-    "train": "kohinga.training",
+_NAMES_IN = {
+    "beam_jobs.runner": ["running"],
+    "kohinga.building": ["build", "refresh"],
+    "kohinga.corpus": ["Corpus", "open"],
+    "kohinga.readings": ["rank_readings", "score_cg", "settle_cg"],
+    "kohinga.stages": ["Annotate", "Normalise", "ReadSources"],
+    "kohinga.taggers": ["annotation_sheet", "inspect_tagger"],
+    "kohinga.text": ["identify", "macronise", "tag"],
+    "kohinga.training": ["evaluate", "train"],
+    "kohinga.withdrawing": ["withdraw"],
+    "schemas.errors": ["Deferred", "KohingaError", "UsageError"],
 }
+_MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
 __all__ = list(_MODULE_OF)
 
 

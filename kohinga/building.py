@@ -7,6 +7,7 @@ from dataclasses import replace
 from os import PathLike
 
 from beam_jobs import build as job
+from beam_jobs.runner import use_file_systems
 from kohinga.progress_bars import showing_progress
 from kohinga.recipes import Request
 from kohinga.summary import Summary, summarise
@@ -42,6 +43,7 @@ def refresh(
     corpus: AnyPath, *, workers: int | None = None, beam_options: Sequence[str] = (), progress: bool = False
 ) -> Summary:
     """Build again as last asked, redoing only what changed. A recipe file is read afresh."""
+    use_file_systems(beam_options)
     store = open_store(corpus)
     if not store.exists(IDENTITY):
         raise UsageError(f"{corpus} is not a Kohinga corpus; make one with `kohinga build`")

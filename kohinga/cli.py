@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from kohinga import commands
-from schemas.errors import KohingaError, UsageError
+from schemas.errors import Deferred, KohingaError, UsageError
 
 
 class Parser(argparse.ArgumentParser):
@@ -37,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except BrokenPipeError:  # Such as `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Deferred as note:
+        print(note)
     except (KohingaError, OSError) as error:
         print(f"kohinga: {error}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1

@@ -30,7 +30,7 @@ class Request:
         return cls(paths, annotate, mongo and mongo_address.remember(mongo))
 
     def stored(self) -> dict[str, Any]:
-        return asdict(replace(self, inputs=[_public(path) for path in self.inputs]))
+        return asdict(replace(self, inputs=[public_path(path) for path in self.inputs]))
 
     def recipe(self) -> Recipe:
         files = [path for path in self.inputs if path.lower().endswith(".toml")]
@@ -45,14 +45,14 @@ class Request:
         return recipe.model_copy(
             update={
                 # In one order whatever the user's, since order tells repeated ids apart.
-                "sources": tuple(sorted(recipe.sources, key=lambda source: (source.name, _public(source.path)))),
+                "sources": tuple(sorted(recipe.sources, key=lambda source: (source.name, public_path(source.path)))),
                 "models": recipe.models if self.annotate else (),
                 "output": recipe.output.model_copy(update={"mongo": server and mongo_address.remember(server)}),
             }
         )
 
 
-def _public(path: str) -> str:
+def public_path(path: str) -> str:
     return mongo_address.without_secrets(path) if mongo_address.is_mongo(path) else path
 
 
@@ -62,7 +62,7 @@ def _absolute(path: str, base: Path) -> str:
 
 def _source(path: str) -> dict[str, str]:
     """Named for the last part of its path that holds no wildcard."""
-    parts = _public(path).partition("?" if mongo_address.is_mongo(path) else "\0")[0].rstrip("/").split("/")
+    parts = public_path(path).partition("?" if mongo_address.is_mongo(path) else "\0")[0].rstrip("/").split("/")
     fixed = parts if os.path.exists(path) else re.sub(r"/[^/]*[*?\[].*", "", "/".join(parts)).split("/")
     return {"name": fixed[-1] or "source", "path": path}
 

@@ -31,7 +31,7 @@ def _load_normaliser(language: str, version: object) -> Normaliser:
     return Normaliser(load_profile(language))
 
 
-def _normaliser(language: AnyPath) -> Normaliser:
+def normaliser_of(language: AnyPath) -> Normaliser:
     if language == DEFAULT_LANGUAGE:
         return _load_normaliser(DEFAULT_LANGUAGE, None)
     return _load_normaliser(str(language), (Path.cwd(), _version(Path(language))))
@@ -40,6 +40,13 @@ def _normaliser(language: AnyPath) -> Normaliser:
 @lru_cache(maxsize=8)
 def _load_annotator(folder: Path, version: object) -> model_store.Annotator:
     return model_store.load(folder)
+
+
+def annotators_of(language: AnyPath, models: AnyPath | Sequence[AnyPath] | None) -> list[model_store.Annotator]:
+    given = [models] if isinstance(models, str | PathLike) else models
+    names = None if given is None else [str(Path(name).absolute() if Path(name).exists() else name) for name in given]
+    folders = load_profile(str(language)).annotator_folders(names)
+    return [_load_annotator(folder.resolve(), _version(folder)) for folder in folders]
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -59,7 +66,7 @@ def identify(text: str | list[str], *, language: AnyPath = DEFAULT_LANGUAGE) -> 
     """The BCP 47 code of a text's language, or of each text in a list; `und` where it cannot be told."""
     if isinstance(text, str):
         return identify([text], language=language)[0]
-    normaliser = _normaliser(language)
+    normaliser = normaliser_of(language)
     return [code for batch in _batches(list(text)) for code in normaliser.identify(batch)]
 
 
@@ -73,7 +80,7 @@ def macronise(text: str | list[str], *, to: str = "macron", language: AnyPath = 
         return macronise([text], to=to, language=language)[0]
     if to not in SPELLINGS:
         raise UsageError(f"there is no spelling called {to!r}; choose from {', '.join(SPELLINGS)}")
-    normaliser, results = _normaliser(language), []
+    normaliser, results = normaliser_of(language), []
     for batch in _batches(list(text)):
         result = normaliser.normalise(batch)
         standard, is_main = result.text, result.languages.token == result.languages.main
@@ -94,14 +101,11 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
     from transforms.annotation import annotate, word_columns
     from transforms.sinks import conllu
 
-    profile = load_profile(str(language))
-    given = [models] if isinstance(models, str | PathLike) else models
-    names = None if given is None else [str(Path(name).absolute() if Path(name).exists() else name) for name in given]
-    annotators = [_load_annotator(folder.resolve(), _version(folder)) for folder in profile.annotator_folders(names)]
+    annotators = annotators_of(language, models)
     if tokenised:
         tokens = Tokens.of_sentences([re.findall(r"[^ \t\r]+", line) for line in text.split("\n")], one_document=True)
     elif models is None:
-        result = _normaliser(language).normalise([text], [Layout.PROSE])
+        result = normaliser_of(language).normalise([text], [Layout.PROSE])
         tokens, lang = result.tokens, result.languages.token
     else:  # The models may be for any language, so its spelling is left alone.
         tokens = tokenise([unicodedata.normalize("NFC", text)])
@@ -109,6 +113,6 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
         return iter(())
     known = {}
     if models is None:
-        normaliser = _normaliser(language)
+        normaliser = normaliser_of(language)
         known = word_columns(normaliser, tokens, normaliser.identifier.label(tokens).token if tokenised else lang)
     return conllu.sentences(tokens, known | annotate(annotators, tokens, known))

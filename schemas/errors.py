@@ -7,3 +7,7 @@ class KohingaError(Exception):
 
 class UsageError(KohingaError):
     """A path, recipe or option is wrong. The command exits with status 2."""
+
+
+class Deferred(Exception):
+    """The job was checked or handed over, not run, so there is no snapshot yet. The command exits with status 0."""

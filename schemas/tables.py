@@ -13,7 +13,7 @@ DOCUMENTS = pa.schema(
         *_text("id", "source", "source_id", "title", "author", "date", "url", "text_original", "text"),
         *_text("lang", "status", "duplicate_of"),
         ("metadata", pa.map_(pa.string(), pa.string())),
-        *_text("path", "locator", *RIGHTS, "convention"),
+        *_text("path", "locator", "layout", *RIGHTS, "convention"),
         ("words", pa.int32()),
         ("language_share", pa.float32()),
         ("ocr_quality", pa.float32()),

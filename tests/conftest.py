@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import uuid
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -38,21 +39,30 @@ def require_program(name):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
 
 
-@pytest.fixture(scope="session")
-def mongo_server(tmp_path_factory):
+@contextmanager
+def running_mongod(folder, port, *options):
     import pymongo
 
-    port = free_port()
-    command = [require_program("mongod"), "--bind_ip=127.0.0.1", f"--port={port}", "--nounixsocket"]
-    with subprocess.Popen(
-        [*command, f"--dbpath={tmp_path_factory.mktemp('mongod')}"], stdout=subprocess.DEVNULL
-    ) as server:
+    folder.mkdir(exist_ok=True)
+    command = [require_program("mongod"), "--bind_ip=127.0.0.1", f"--port={port}", "--nounixsocket", *options]
+    with subprocess.Popen([*command, f"--dbpath={folder}"], stdout=subprocess.DEVNULL) as server:
         try:
             with pymongo.MongoClient("127.0.0.1", port, serverSelectionTimeoutMS=60_000) as client:
                 client.admin.command("ping")
-            yield f"mongodb://127.0.0.1:{port}"
+            yield server
         finally:
             server.kill()
+
+
+@pytest.fixture(scope="session")
+def mongo_server(tmp_path_factory):
+    with running_mongod(tmp_path_factory.mktemp("mongod"), port := free_port()):
+        yield f"mongodb://127.0.0.1:{port}"
+
+
+@pytest.fixture(autouse=True)
+def no_server_of_the_users(monkeypatch):
+    monkeypatch.delenv("KOHINGA_MONGO_URI", raising=False)
 
 
 @pytest.fixture

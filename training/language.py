@@ -35,14 +35,12 @@ def _words(lines: Iterable[str]) -> Counter[str]:
     return Counter(tokenise([unicodedata.normalize("NFC", line) for line in lines]).forms())
 
 
-def _clean(code: str, written: Counter[str], maori_counts: Counter[str]) -> Counter[str]:
+def _clean(code: str, written: Counter[str]) -> Counter[str]:
     """Folded words, without the foreign ones that every source holds."""
     counts: Counter[str] = Counter()
     for word, count in written.items():
         for piece in pieces_of(word):
             if code == "mi" and not PROFILE.word.fullmatch(piece):
-                continue
-            if code == "en" and maori_counts[piece] > 1 and not word.islower() and len(piece) > 3:
                 continue
             if code in GLOTTAL and re.search(r"[^aeiou']$|[^aeiou']{3}|[cdqxyz]", piece):
                 continue
@@ -79,10 +77,12 @@ def train(data: Path, out: Path, held_out: Callable[[str, str], bool] = lambda c
     # The Acts' English is full of Māori words.
     acts = written["en"]["legislation"]
     written["en"]["legislation"] = Counter({word: n for word, n in acts.items() if texts.maori_share(word) == 0})
-    blends: dict[str, Counter[str]] = {"mi": Counter()}
+    blends: dict[str, Counter[str]] = {}
     for code, sources in written.items():
-        blends[code] = _blend([_clean(code, source, blends["mi"]) for source in sources.values()])
-    listed = _clean("mi", _words([*texts.dictionary(data), *texts.place_names(data)]), Counter())
+        blends[code] = _blend([_clean(code, source) for source in sources.values()])
+    for word in [word for word in blends["en"] if len(word) > 4 and blends["mi"][word] > 100]:
+        del blends["en"][word]  # Such as `Maori`, which is Māori wherever it stands.
+    listed = _clean("mi", _words([*texts.dictionary(data), *texts.place_names(data)]))
     blends["mi"].update(word for word in listed if word not in blends["mi"] and word not in blends["en"])
     with tempfile.TemporaryDirectory() as folder:
         for code, counts in blends.items():

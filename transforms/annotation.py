@@ -14,6 +14,15 @@ from transforms.text.tokens import Tokens
 Columns = dict[str, pa.Array]
 
 
+def place_columns(tokens: Tokens) -> Columns:
+    first_sentence = np.repeat(tokens.document_sentences[:-1].astype(np.int32), np.diff(tokens.documents))
+    return {
+        "sentence": pa.array(tokens.sentence - first_sentence),
+        "start": pa.array(tokens.start),
+        "end": pa.array(tokens.end),
+    }
+
+
 def word_columns(normaliser: Normaliser, tokens: Tokens, lang: np.ndarray) -> Columns:
     """`form`, `lang`, and what the lexicon gives. Words of another language are only folded."""
     rows = normaliser.keys(tokens.words)

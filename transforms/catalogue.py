@@ -62,7 +62,7 @@ class Catalogue:
         gone = [
             (start + row, id_)
             for part, start in zip(self.parts, starts.tolist(), strict=False)
-            for row, id_ in part.gone
+            for row, id_, _ in part.gone
         ]
         present = np.ones(starts[-1], np.bool_)
         present[[place for place, _ in gone]] = False

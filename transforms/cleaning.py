@@ -22,7 +22,7 @@ from transforms.withdrawal import digests_of
 
 PART_CHARACTERS = 2_500_000
 _ROW_COST = 40  # In characters, so that a part of very short records is no larger in memory.
-_COPIED = ("path", "locator", "source_id", "title", "author", "date", "url", "metadata")
+_COPIED = ("path", "locator", "source_id", "title", "author", "date", "url", "metadata", "layout")
 # What tokenising `text` again does not give back. Both offsets are stored less the token's own, so are mostly zero.
 TOKEN_FACTS: dict[str, np.dtype] = {
     "lang": np.dtype(np.int8),
@@ -50,7 +50,7 @@ def clean_split(job: Job, source: int, split: Split) -> StagedSplit:
         folder = StagedSplit(key, source, (), 0).folder
         parts: list[Part] = []
         rejects: list[Reject] = []
-        for records in _batches(read_split(split), rejects):
+        for records in record_batches(read_split(split), rejects):
             parts.append(Part(f"{folder}/{len(parts)}", len(records), sum(len(record.text) for record in records)))
             write_staged(job.store, parts[-1].file, clean(records, split.source.name, normaliser_for(job)))
             progress.report("Reading", step := min(parts[-1].characters, unreported))
@@ -64,7 +64,7 @@ def clean_split(job: Job, source: int, split: Split) -> StagedSplit:
     return staged
 
 
-def _batches(results: Iterable[Record | Reject], rejects: list[Reject]) -> Iterator[list[Record]]:
+def record_batches(results: Iterable[Record | Reject], rejects: list[Reject]) -> Iterator[list[Record]]:
     batch: list[Record] = []
     size = 0
     for result in results:

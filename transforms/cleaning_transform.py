@@ -23,11 +23,14 @@ class _Clean(beam.DoFn):
         self._job = job
 
     def setup(self) -> None:
-        normaliser_for(self._job)
+        with self._job.exclusive():
+            normaliser_for(self._job)
 
     def process(self, task: Task) -> Iterator[tuple[int, StagedSplit]]:
         number, source, split = task
-        yield number, clean_split(self._job, source, split)
+        with self._job.exclusive():
+            staged = clean_split(self._job, source, split)
+        yield number, staged
 
 
 @dataclass

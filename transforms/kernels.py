@@ -1,11 +1,35 @@
 """The one way that we compile a loop."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
-
-import numba
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+class _Kernel:
+    """Numba takes half a second to import, so a command that runs no kernel never does."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self._function = function
+        update_wrapper(self, function)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        import numba
+
+        try:
+            return numba.njit(cache=True, nogil=True)(self._function)
+        except RuntimeError:  # Neither cache folder can be written.
+            return numba.njit(nogil=True)(self._function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """How Numba types this kernel when another calls it."""
+        return self._compiled._numba_type_
+
+    def __call__(self, *arguments: object) -> Any:
+        return self._compiled(*arguments)
 
 
 def kernel(function: Function) -> Function:
@@ -13,7 +37,4 @@ def kernel(function: Function) -> Function:
 
     Numba notices edits to a kernel's own file only, so a kernel calls no kernel of another file.
     """
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True)(function))
-    except RuntimeError:  # Neither folder can be written.
-        return cast(Function, numba.njit(nogil=True)(function))
+    return cast(Function, _Kernel(function))

@@ -26,7 +26,9 @@ class Profile:
     word_pattern: str = r"[^\W\d_]+(?:'[^\W\d_]+)*"
     long_vowels: str = ""
     substitutes: dict[str, str] = field(default_factory=dict)
+    as_written: list[str] = field(default_factory=list)
     variants: list[list[str]] = field(default_factory=list)
+    not_variants: list[str] = field(default_factory=list)
     suffixes: list[str] = field(default_factory=list)
     verb_markers: list[str] = field(default_factory=list)
     lemmas: dict[str, str] = field(default_factory=dict)

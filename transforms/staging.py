@@ -22,8 +22,9 @@ class Part:
     folder: str
     rows: int
     characters: int
-    # The first row number and id of each withdrawn record, so that no other record's id changes.
-    gone: tuple[tuple[int, int], ...] = ()
+    # Each withdrawn record's first row number and id, so that no other record's id changes; and its fingerprint
+    # if copies of its text must go too, or else 0.
+    gone: tuple[tuple[int, int, int], ...] = ()
 
     @property
     def file(self) -> str:

@@ -45,10 +45,11 @@ class Store(Protocol):
 
 
 def open_store(root: str | os.PathLike[str]) -> Store:
-    if "://" in str(root):
+    root = str(root).removeprefix("file://")
+    if "://" in root:
         from transforms.object_storage import ObjectStore
 
-        return ObjectStore(str(root).rstrip("/"))
+        return ObjectStore(root.rstrip("/"))
     return LocalStore(str(Path(root).expanduser().resolve()))
 
 

@@ -2,57 +2,84 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from schemas.recipe import Withdrawn
 from transforms.catalogue import Catalogue, id_texts
+from transforms.dedup.comparison import similarity, text_of
+from transforms.dedup.fingerprints import BAND_COLUMNS, folded_words
 from transforms.job import digest
 from transforms.staging import Part, read_table, write_staged
 from transforms.text.folding import fold
+
+
+class Cause(NamedTuple):
+    entry: str  # The id, fingerprint or author that asks for it.
+    fingerprint: int  # 0 for an author, whose words may stay where others have them.
 
 
 def author_key(author: str) -> str:
     return " ".join(fold(author).split())
 
 
+def by_authors(column: pa.ChunkedArray, authors: tuple[str, ...]) -> np.ndarray:
+    """Which rows are these authors', whatever the case, macrons and spacing."""
+    names, wanted = column.combine_chunks().dictionary_encode(), set(map(author_key, authors))
+    chosen = [author_key(name) in wanted for name in names.dictionary.to_pylist()]
+    return np.array([*chosen, False])[names.indices.fill_null(-1).to_numpy()]
+
+
 def digests_of(withdrawn: Withdrawn) -> set[str]:
-    return {digest(value) for value in (*withdrawn.ids, *withdrawn.fingerprints, *map(author_key, withdrawn.authors))}
+    return {digest(entry) for entry in (*withdrawn.ids, *withdrawn.fingerprints, *map(author_key, withdrawn.authors))}
 
 
-def causes_of(catalogue: Catalogue, withdrawn: Withdrawn) -> dict[int, str]:
-    """The documents to withdraw, each with the entry that asks for it. An id takes exact copies of its text too."""
-    causes: dict[int, str] = {}
+def causes_of(catalogue: Catalogue, withdrawn: Withdrawn) -> dict[int, Cause]:
+    """The documents to withdraw. An id takes the copies of its text too."""
     if not len(catalogue) or not digests_of(withdrawn):
-        return causes
+        return {}
     table = catalogue.read(["id", "fingerprint", "author"])
     ids, fingerprints = table["id"].to_numpy(), table["fingerprint"].to_numpy()
-    cause_of_text = dict.fromkeys(_numbers(withdrawn.fingerprints), "")
-    suspects = np.flatnonzero(np.isin(ids, np.array(_numbers(withdrawn.ids), np.uint64)))
-    for document, text in zip(
-        suspects.tolist(), id_texts(ids[suspects], catalogue.repeats(ids)[suspects]), strict=True
-    ):
-        if text in withdrawn.ids:
-            cause_of_text[int(fingerprints[document])] = text
-    for document in np.flatnonzero(np.isin(fingerprints, np.array(list(cause_of_text), np.uint64))).tolist():
-        causes[document] = cause_of_text[int(fingerprints[document])] or f"{fingerprints[document]:016x}"
-    authors = table["author"].combine_chunks().dictionary_encode()
-    keys, wanted = (
-        [author_key(author) for author in authors.dictionary.to_pylist()],
-        set(map(author_key, withdrawn.authors)),
-    )
-    codes = authors.indices.fill_null(-1).to_numpy()
-    for document in np.flatnonzero(np.array([*(key in wanted for key in keys), False])[codes]).tolist():
-        causes[document] = keys[codes[document]]
+    entries = {number: entry for entry in withdrawn.fingerprints if (number := _number(entry))}
+    listed = set(entries)
+    named = {_number(entry): entry for entry in withdrawn.ids}
+    for part in catalogue.parts:
+        entries.update({fingerprint: named[id_] for _, id_, fingerprint in part.gone if fingerprint and id_ in named})
+    suspects = np.flatnonzero(np.isin(ids, np.array(list(named), np.uint64)))
+    for document, id_ in zip(suspects, id_texts(ids[suspects], catalogue.repeats(ids)[suspects]), strict=True):
+        if id_ in withdrawn.ids and int(fingerprints[document]) not in listed:
+            entries.update(dict.fromkeys(fingerprints[_near_copies(catalogue, document)].tolist(), id_))
+    causes = {
+        document: Cause(author_key(table["author"][document].as_py()), 0)
+        for document in np.flatnonzero(by_authors(table["author"], withdrawn.authors)).tolist()
+    }
+    copies = np.flatnonzero(np.isin(fingerprints, np.array(list(entries), np.uint64)))
+    for document, fingerprint in zip(copies.tolist(), fingerprints[copies].tolist(), strict=True):
+        causes[document] = Cause(entries[fingerprint], fingerprint)
     return causes
 
 
-def _numbers(texts: tuple[str, ...]) -> list[int]:
-    numbers = []
-    for text in texts:
-        with suppress(ValueError):  # What is not an id matches no document.
-            numbers.append(abs(int(text[:16], 16)))
-    return numbers
+def _number(entry: str) -> int:
+    with suppress(ValueError):
+        return abs(int(entry[:16], 16))
+    return 0
+
+
+def _near_copies(catalogue: Catalogue, document: int) -> list[int]:
+    """Including itself."""
+    bands = (column.to_numpy() for column in catalogue.read(BAND_COLUMNS).columns)
+    others = np.flatnonzero(np.any([band == band[document] for band in bands], axis=0))
+    texts = dict(
+        zip(
+            others.tolist(),
+            map(text_of, folded_words(catalogue.read(["text"], others)["text"].to_pylist())),
+            strict=True,
+        )
+    )
+    own = texts[int(document)]
+    return [other for other, text in texts.items() if other == document or (own.letters and similarity(own, text))]
 
 
 def apply_withdrawals(catalogue: Catalogue) -> Catalogue:
@@ -63,9 +90,11 @@ def apply_withdrawals(catalogue: Catalogue) -> Catalogue:
     for split in catalogue.splits:
         parts, applied = [], set(split.withdrawals)
         for part in split.parts:
-            own = documents[slice(*np.searchsorted(documents, [first, first + part.rows]))]
-            parts.append(_without(catalogue, part, own - first) if len(own) else part)
-            applied.update(digest(causes[document]) for document in own.tolist())
+            own = documents[slice(*np.searchsorted(documents, [first, first + part.rows]))].tolist()
+            parts.append(
+                _without(catalogue, part, {document - first: causes[document] for document in own}) if own else part
+            )
+            applied.update(digest(causes[document].entry) for document in own)
             first += part.rows
         splits.append(replace(split, parts=tuple(parts), withdrawals=tuple(sorted(applied))))
         if splits[-1] != split:
@@ -73,13 +102,13 @@ def apply_withdrawals(catalogue: Catalogue) -> Catalogue:
     return Catalogue(catalogue.job, tuple(splits))
 
 
-def _without(catalogue: Catalogue, part: Part, rows: np.ndarray) -> Part:
+def _without(catalogue: Catalogue, part: Part, rows: dict[int, Cause]) -> Part:
     """A new part in a new folder. The old folder, with every table made from it, is collected after the run."""
     table = read_table(catalogue.job.store, part.file)
-    first_rows = np.setdiff1d(np.arange(part.rows + len(part.gone)), [row for row, _ in part.gone])
-    gone = tuple(sorted([*part.gone, *zip(first_rows[rows].tolist(), table["id"].take(rows).to_pylist(), strict=True)]))
-    smaller = replace(
-        part, folder=f"{part.folder.partition('~')[0]}~{digest(gone)}", rows=part.rows - len(rows), gone=gone
-    )
-    write_staged(catalogue.job.store, smaller.file, table.filter(~np.isin(np.arange(part.rows), rows)))
+    first_rows = np.setdiff1d(np.arange(part.rows + len(part.gone)), [row for row, _, _ in part.gone])
+    newly_gone = [(int(first_rows[row]), table["id"][row].as_py(), cause.fingerprint) for row, cause in rows.items()]
+    gone = tuple(sorted([*part.gone, *newly_gone]))
+    folder = f"{part.folder.partition('~')[0]}~{digest(gone)}"
+    smaller = replace(part, folder=folder, rows=part.rows - len(rows), gone=gone)
+    write_staged(catalogue.job.store, smaller.file, table.filter(~np.isin(np.arange(part.rows), list(rows))))
     return smaller

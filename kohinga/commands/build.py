@@ -1,6 +1,7 @@
-"""`kohinga build` and `kohinga refresh`."""
+"""`kohinga init`, `build` and `refresh`."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 BEAM_OPTIONS = "Options after -- go to Beam, such as `-- --runner=FlinkRunner`."
@@ -17,7 +18,13 @@ def register(commands: Any) -> None:
     add_workers_option(build)
     build.add_argument("--no-annotate", action="store_true", help="apply no tagger or sense classifier")
     build.add_argument("--mongo", metavar="URI", help="also write to MongoDB (default: $KOHINGA_MONGO_URI)")
+    build.add_argument("--dry-run", action="store_true", help="show what would be read, and as what")
     build.set_defaults(run=_build)
+
+    init = commands.add_parser("init", help="write a recipe for some files")
+    init.add_argument("paths", nargs="+", metavar="PATH")
+    init.add_argument("--out", type=Path, default=Path("recipe.toml"), metavar="FILE", help="default: recipe.toml")
+    init.set_defaults(run=_init)
 
     refresh = commands.add_parser("refresh", help="build again, redoing only what changed", epilog=BEAM_OPTIONS)
     refresh.add_argument("corpus", metavar="DIR")
@@ -25,7 +32,24 @@ def register(commands: Any) -> None:
     refresh.set_defaults(run=_refresh)
 
 
+def _init(options: argparse.Namespace) -> None:
+    from kohinga.surveying import write_recipe
+
+    write_recipe(options.paths, options.out)
+    print(f"Wrote {options.out}. Edit it, then run: kohinga build {options.out}")
+
+
+def _dry_run(options: argparse.Namespace) -> None:
+    from kohinga.recipes import Request
+    from kohinga.surveying import dry_run
+
+    for line in dry_run(Request.of(options.inputs, not options.no_annotate, options.mongo), options.out):
+        print(line)
+
+
 def _build(options: argparse.Namespace) -> None:
+    if options.dry_run:
+        return _dry_run(options)
     from kohinga.building import build
 
     settings = {"annotate": not options.no_annotate, "mongo": options.mongo}

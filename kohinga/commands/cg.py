@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from schemas.errors import UsageError
+from transforms.text.decoding import read_input
 
 
 def register(commands: Any) -> None:
@@ -26,14 +26,7 @@ def register(commands: Any) -> None:
 
 def _read(file: Path | None) -> tuple[str, str]:
     """The stream, and its name."""
-    from transforms.text.decoding import decode, read_text
-
-    if file and file != Path("-"):
-        return read_text(file), str(file)
-    try:
-        return decode(sys.stdin.buffer.read()), "standard input"
-    except ValueError as error:
-        raise UsageError(f"standard input is {error}") from None
+    return read_input(file), str(file or "standard input")
 
 
 def _settle(options: argparse.Namespace) -> None:

@@ -3,11 +3,9 @@
 import argparse
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
-from schemas.errors import UsageError
-from transforms.text.decoding import decode, read_text
+from transforms.text.decoding import read_input
 
 
 def register(commands: Any) -> None:
@@ -28,15 +26,6 @@ def register(commands: Any) -> None:
     parsers["tag"].add_argument("--tokenised", action="store_true", help="a line is a sentence, split on spaces")
 
 
-def _read(options: argparse.Namespace) -> str:
-    if options.file != "-":
-        return read_text(Path(options.file))
-    try:
-        return decode(sys.stdin.buffer.read())
-    except ValueError as error:
-        raise UsageError(f"standard input is {error}") from None
-
-
 def _write(pieces: Iterable[str]) -> None:
     sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
 
@@ -44,17 +33,19 @@ def _write(pieces: Iterable[str]) -> None:
 def _identify(options: argparse.Namespace) -> None:
     from kohinga.text import identify
 
-    lines = [line.decode() for line in _read(options).encode().splitlines()]  # As bytes, only CR and LF end a line.
+    lines = [
+        line.decode() for line in read_input(options.file).encode().splitlines()
+    ]  # As bytes, only CR and LF end a line.
     _write(f"{code}\n" for code in identify(lines, language=options.language))
 
 
 def _macronise(options: argparse.Namespace) -> None:
     from kohinga.text import macronise
 
-    _write([macronise(_read(options), to=options.to, language=options.language)])
+    _write([macronise(read_input(options.file), to=options.to, language=options.language)])
 
 
 def _tag(options: argparse.Namespace) -> None:
     from kohinga.text import tagged_sentences
 
-    _write(tagged_sentences(_read(options), options.model, options.tokenised, options.language))
+    _write(tagged_sentences(read_input(options.file), options.model, options.tokenised, options.language))

@@ -1,6 +1,5 @@
 """A MongoDB collection as a source: `mongodb://host/database.collection`."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +16,7 @@ from schemas.records import Record, Reject
 from schemas.source import Source
 from transforms.ingest.exports import converters_for
 from transforms.ingest.fields import as_text
+from transforms.sinks.mongo_address import known_addresses
 
 DOCUMENTS_PER_SPLIT = 4096  # On average.
 _RAW: CodecOptions[Any] = CodecOptions(RawBSONDocument)
@@ -38,9 +38,11 @@ def collection_name(source: Source) -> str:
 
 def _address(source: Source) -> str:
     """A stored recipe has the user but no password, which then comes from the environment."""
-    given, other = urlsplit(source.path), urlsplit(os.environ.get("KOHINGA_MONGO_URI", ""))
-    same = given.username == other.username and given.netloc.rpartition("@")[2] == other.netloc.rpartition("@")[2]
-    netloc = other.netloc if given.username and not given.password and same else given.netloc
+    given = urlsplit(source.path)
+    netloc = given.netloc
+    for other in map(urlsplit, known_addresses() if given.username and not given.password else ()):
+        if (other.username, other.netloc.rpartition("@")[2]) == (given.username, given.netloc.rpartition("@")[2]):
+            netloc = other.netloc
     return given._replace(netloc=netloc, path="/" + collection_name(source).partition(".")[0]).geturl()
 
 

@@ -19,6 +19,7 @@ from transforms.ingest.files import File, list_files, read_chunks
 from transforms.ingest.formats import ARCHIVES, FORMATS, format_of, reader_of
 from transforms.ingest.limits import MB, RECORD_BYTES, reason_for
 from transforms.ingest.streams import UTF16_MARKS
+from transforms.sinks.mongo_address import is_mongo
 
 SMALLEST_GROUP = 2 * MB
 GROUP_SPREAD = 2 * MB  # How much more than the smallest a group holds, on average.
@@ -50,7 +51,7 @@ class Split:
 def plan_splits(source: Source, exclude: str | os.PathLike[str] | None = None) -> list[Split]:
     """Nothing in the folder `exclude` is read."""
     _check_format(source)
-    if _is_mongo(source):
+    if is_mongo(source.path):
         from transforms.ingest.mongo import plan_ranges
 
         return [Split(source, size, id_range=id_range) for id_range, size in plan_ranges(source)]
@@ -89,7 +90,7 @@ def digest_split(split: Split) -> str:
 def survey(source: Source, exclude: str | os.PathLike[str] | None = None) -> Iterator[tuple[str, int, str]]:
     """Each file's path, its size, and the name of its format or the reason why it will not be read."""
     _check_format(source)
-    if _is_mongo(source):
+    if is_mongo(source.path):
         from transforms.ingest.mongo import collection_name, plan_ranges
 
         yield collection_name(source), sum(size for _, size in plan_ranges(source)), "mongodb"
@@ -116,10 +117,6 @@ def _describe(entry: Entry) -> str:
 
 def _entry(file: File, source: Source) -> Entry:
     return Entry(file.path, read_chunks(file.location), Neighbours(source))
-
-
-def _is_mongo(source: Source) -> bool:
-    return source.path.startswith(("mongodb://", "mongodb+srv://"))
 
 
 def _check_format(source: Source) -> None:

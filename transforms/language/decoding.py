@@ -6,8 +6,9 @@ from transforms.kernels import kernel
 
 # Costs, as log odds. Writers move between the main and contact languages far more readily than to a third.
 BILINGUAL_SWITCH, OTHER_SWITCH = 5.0, 12.0
-# Between words: within a phrase, at a comma or before a name, after a name, and at a stop.
+# Between words: within a phrase, at a comma or inside a name, at the edge of a name, and at a stop.
 SWITCH, EASY_SWITCH, NAME_SWITCH, STOP_SWITCH = 4.0, 1.5, 0.3, 0.3
+LOAN_SWITCH, UNANCHORED_ODDS = 2.5, 0.6  # In a sentence of the contact language.
 HOME_ADVANTAGE = 0.3  # For each word that is in its sentence's language.
 PRIOR = 1.0  # For each document: most of what we are given is in the main or the contact language.
 
@@ -79,9 +80,12 @@ def label_words(
             row = rows[word[token]]
             if row.is_word:
                 if after_name or row.capital:
-                    leaves_name = home == main and not row.capital
-                    switch = min(switch, NAME_SWITCH if leaves_name else EASY_SWITCH)
-                lead = min(max(lead, -switch), switch) + row.odds + advantage
+                    at_edge = not row.capital or (row.foreign_name and not after_name)
+                    switch = min(switch, NAME_SWITCH if home == main and at_edge else EASY_SWITCH)
+                odds = row.odds
+                if home != main:  # Here a word must be the main language's alone, or beside one that is.
+                    odds, switch = odds if row.distinct else min(odds, UNANCHORED_ODDS), min(switch, LOAN_SWITCH)
+                lead = min(max(lead, -switch), switch) + odds + advantage
                 leads[token], switches[token] = lead, switch
                 switch, after_name = SWITCH, row.capital and not row.ambiguous
             else:

@@ -20,7 +20,10 @@ SHARED_FREQUENCY, SHARED_DISCOUNT = 1e-4, 0.6
 TRAITS = np.dtype(
     [
         ("odds", np.float32),  # That the word is the main language's and not the contact language's.
-        *((flag, np.bool_) for flag in ("is_word", "capital", "distinct", "ambiguous", "claimed", "garbled", "stop")),
+        *(
+            (flag, np.bool_)
+            for flag in ("is_word", "capital", "distinct", "ambiguous", "claimed", "garbled", "stop", "foreign_name")
+        ),
     ],
     align=True,
 )
@@ -86,6 +89,7 @@ class Evidence:
         )
         odds[ambiguous] *= AMBIGUOUS_WEIGHT
         odds[ill_formed & ~listed[:, contact] & ~capital] *= MISREAD_WEIGHT
+        traits["foreign_name"] = ill_formed & capital
         odds[ill_formed & capital] = -CLIP
         traits["odds"] = np.clip(odds, -CLIP, CLIP)
         # A length mark on one of the main language's words settles it, whatever stands around it.

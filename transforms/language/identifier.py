@@ -23,6 +23,7 @@ PASSAGE_WORDS, PASSAGE_SHARE = 12, 0.2
 LONE_WORD_MARGIN = 1.5  # Log odds over the runner-up that one word needs to name a language.
 # langid is asked about text that fits our best language little better, word for word, than all of them pooled.
 POOR_FIT, LANGID_WORDS, LANGID_TOKENS, LANGID_CONFIDENCE = 1.5, 4, 200, 0.99
+LANGID_QUALITY = 0.75  # And only if many of its words are new to us: langid takes seconds to load.
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,11 @@ class Identifier:
         undecided = words == 0
         undecided[words == 1] = ranked[:, -1] - ranked[:, -2] < LONE_WORD_MARGIN
         names = [OTHER if unsure else self.codes[code] for code, unsure in zip(winner.tolist(), undecided, strict=True)]
+        quality = self._quality(tokens, rows, token)
         fit = np.bincount(document, totals[np.arange(len(totals)), sentence] - totals[:, -1], count)
-        doubtful = (winner != self.main) & (fit < POOR_FIT * words) & (words >= LANGID_WORDS)
+        doubtful = (
+            (winner != self.main) & (fit < POOR_FIT * words) & (words >= LANGID_WORDS) & (quality < LANGID_QUALITY)
+        )
         for number in np.flatnonzero((doubtful | (winner == len(self.codes) - 1)) & ~undecided).tolist():
             first, last = tokens.documents[number : number + 2]
             code = _ask_langid(" ".join(tokens.words[i] for i in tokens.word[first:last][:LANGID_TOKENS]))
@@ -87,7 +91,6 @@ class Identifier:
         passage = (by_language[:, self.main] >= PASSAGE_WORDS) | (share >= PASSAGE_SHARE)
         wanted = ~undecided & ((winner == self.main) | ((winner == self._contact) & passage))
         main_share = sums_by(tokens.documents, token == self.main) / np.maximum(words, 1)
-        quality = self._quality(tokens, rows, token)
         return Languages(self.codes, self.main, token, sentence, names, wanted, words, main_share, quality)
 
     @staticmethod

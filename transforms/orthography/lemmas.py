@@ -11,18 +11,18 @@ from transforms.text.tokens import Tokens
 
 SHORTEST_BASE = 3
 PLAIN_SUFFIX = 3  # A suffix this long seldom ends a base by chance.
+RARE = 10
 VERBAL_SHARE = 0.1  # Passives follow a verb marker at least this often.
 
 
-def split_suffix(form: str, profile: Profile, lexicon: Lexicon) -> tuple[str, str] | None:
-    """The likeliest known base and suffix that make up a word."""
-    best, best_weight = None, 0.0
-    for suffix in profile.suffixes:
-        if form.endswith(suffix) and len(stem := form[: -len(suffix)]) >= SHORTEST_BASE - (len(suffix) >= PLAIN_SUFFIX):
-            weight = lexicon.weight(stem) * len(suffix)
-            if weight > best_weight:
-                best, best_weight = (stem, suffix), weight
-    return best
+def splits(form: str, profile: Profile, lexicon: Lexicon) -> list[tuple[str, str]]:
+    """The known bases and suffixes that make up a word, commonest base first."""
+    found = [(form[: -len(suffix)], suffix) for suffix in profile.suffixes if form.endswith(suffix)]
+    # A base has at least two beats; anything shorter is a particle.
+    found = [
+        pair for pair in found if lexicon.weight(pair[0]) and len(lexicon.vowels.doubled(pair[0])) >= SHORTEST_BASE
+    ]
+    return sorted(found, key=lambda pair: -lexicon.weight(pair[0]) * len(pair[1]))
 
 
 def learn_lemmas(profile: Profile, lexicon: Lexicon, texts: list[Tokens]) -> dict[str, str]:
@@ -39,18 +39,19 @@ def learn_lemmas(profile: Profile, lexicon: Lexicon, texts: list[Tokens]) -> dic
             as_name[key] += total * word[0].isupper()
     lemmas = {}
     for form in lexicon.weights:
-        if not (split := split_suffix(form, profile, lexicon)):
+        key = fold(form)
+        if not (found := splits(form, profile, lexicon)) or as_name[key] > 0.7 * uses[key] > 0:
             continue
-        (base, suffix), key = split, fold(form)
-        base_key = fold(base)
-        if as_name[key] > 0.7 * uses[key]:
-            continue
+        base, suffix = found[0]
         verbal = as_verb[key] >= max(1, VERBAL_SHARE * uses[key])
-        base_is_verb = as_verb[base_key] >= max(2, 0.02 * uses[base_key]) and lexicon.weight(base) > LISTED
+        base_is_verb = as_verb[fold(base)] >= max(2, 0.02 * uses[fold(base)]) and lexicon.weight(base) > LISTED
+        rare_and_long = uses[key] < RARE and len(base) > 4
         if len(suffix) >= PLAIN_SUFFIX:
-            passive = len(base) > 4 or verbal or (uses[key] < 10 and len(base) > 3)
+            passive = verbal or len(base) > 4 or suffix == profile.suffixes[0] or (uses[key] < RARE and len(base) > 3)
         else:
-            passive = (base_is_verb and (verbal or (uses[key] < 10 and len(base) > 4))) or (len(base) > 6 and verbal)
-        if passive:
+            passive = (base_is_verb and (verbal or rare_and_long)) or (verbal and len(base) > 6)
+        # What takes a suffix itself is a base: `whakatinanahia` shows that `whakatinana` is one.
+        takes_suffix = sum(lexicon.weight(form + ending) for ending in profile.suffixes if len(ending) >= PLAIN_SUFFIX)
+        if passive and takes_suffix <= max(LISTED, 0.05 * lexicon.weight(form)):
             lemmas[form] = base
     return lemmas

@@ -13,6 +13,7 @@ MOST_OPTIONS = 4
 _SURE_WEIGHT, _SURE_SHARE = 4.0, 0.96
 _RIVAL_SHARE = 0.002
 _MOST_PAIRS = 7
+_PARTLY_DOUBLED = 0.2
 _HYPHEN = re.compile("[-‐‑]")
 
 
@@ -76,5 +77,16 @@ class Lexicon:
             for places in combinations(pairs, count)
             if not any(place + 1 in places for place in places)
         ]
-        weight, best = max((self.weight(self.vowels.merged(lower, places)), places) for places in readings)
+        weight, best = max((self._support(self.vowels.merged(lower, places)), places) for places in readings)
         return best if weight else None
+
+    def fitting(self, lower: str) -> list[str]:
+        """The known forms that have every macron written in this one."""
+        written = set(self.vowels.long_places(lower))
+        return [
+            form for form in self.spellings(self.vowels.bare(lower)) if written <= set(self.vowels.long_places(form))
+        ]
+
+    def _support(self, lower: str) -> float:
+        """A writer may double only some of a word's long vowels."""
+        return self.weight(lower) + _PARTLY_DOUBLED * sum(map(self.weight, self.fitting(lower)))

@@ -30,6 +30,19 @@ class Respelling:
     marked_words: np.ndarray  # In each document, as written.
 
 
+def _fragments(tokens: Tokens, rows: np.ndarray) -> np.ndarray:
+    """Unmarked tokens that are no whole word: `U.S.`, `No. 3`, and the halves of a word broken at a line end."""
+    marks = np.array([(word == ".") + 2 * (word == "-") for word in tokens.words], np.int8)[tokens.word]
+    after = np.flatnonzero(marks[1:]) + 1
+    after = after[tokens.start[after] == tokens.end[after - 1]]
+    before = after - 1
+    initial = (tokens.end[before] - tokens.start[before] <= 2) & (rows["context"]["capital"][tokens.word[before]] > 0)
+    hyphens = after[marks[after] == 2]
+    second = hyphens[hyphens + 1 < tokens.documents[tokens.document[hyphens] + 1]] + 1
+    found = np.concatenate([before[initial], hyphens - 1, second])
+    return found[rows["sign"][tokens.word[found]] <= Sign.BARE]
+
+
 class Speller:
     def __init__(self, profile: Profile, model: MacronModel) -> None:
         self._model = model
@@ -39,6 +52,8 @@ class Speller:
     def respell(self, tokens: Tokens, is_main: np.ndarray, in_main_sentence: np.ndarray) -> Respelling:
         """Only the tokens flagged `is_main` change. Unknown words are guessed at only `in_main_sentence`."""
         rows = self._rows(tokens.words)
+        is_main = is_main.copy()
+        is_main[_fragments(tokens, rows)] = False
         signs = np.where(is_main, np.ascontiguousarray(rows["sign"])[tokens.word], 0)
         showing = np.flatnonzero(signs)
         counts = np.bincount(
@@ -63,10 +78,6 @@ class Speller:
         merges = np.where(certain, ~as_chosen, rows["merges"][word] & (doubling & (share > 0.5))[document])
         choice[merges] = MERGED
         restores = (rows["options"][word] > 0) & ~consistent[document] & ~merges & (at_home | ~rows["is_guess"][word])
-        following = np.minimum(chosen + 1, len(tokens) - 1)
-        is_stop = np.array([form == "." for form in tokens.words], np.bool_)[tokens.word[following]]
-        short = tokens.end[chosen] - tokens.start[chosen] <= 2
-        restores &= ~(is_stop & short & (rows["context"]["capital"] > 0)[word])  # `U.S.` and `No. 3`.
         choice[restores] = RESTORED
         open_ = np.flatnonzero(restores & (rows["options"][word] > 1))
         choice[open_] += self._choose(tokens, rows, chosen[open_], share[document[open_]])

@@ -21,7 +21,7 @@ from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
 
 WELL_MARKED = 0.93  # Of the words that need a macron, in a line and its neighbours.
-EVEN_SIZE = 60_000  # A longer text counts by the square root of its size, so that no house style rules.
+EVEN_SIZE = 30_000  # A longer text counts by the square root of its size, so that no house style rules.
 PASSES = 6
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from transforms.orthography.lemmas import PLAIN_SUFFIX, split_suffix
+from transforms.orthography.lemmas import PLAIN_SUFFIX, splits
 from transforms.orthography.macron_model import MacronModel
 from transforms.profile import Profile
 from transforms.text.folding import fold
 
 # A spelling is a variant only of a word far commoner than itself: `waka` is not `whaka`.
-VARIANT_RATIO, LEAST_STANDARD_WEIGHT, MOST_VARIANT_WEIGHT = 12, 3.0, 8.0
+# The commoner the spelling itself, the greater that ratio must be.
+VARIANT_RATIO, LEAST_STANDARD_WEIGHT = 12, 3.0
 
 
 class WordKeys:
@@ -38,8 +39,8 @@ class WordKeys:
     def standard_key(self, key: str) -> str:
         """The key of the standard word that a dialect or early spelling stands for, or else `key`."""
         own = self._lexicon.bare_weight(key)
-        best, least = key, max(own * VARIANT_RATIO, LEAST_STANDARD_WEIGHT)
-        for written, standard in self._profile.variants if own <= MOST_VARIANT_WEIGHT else ():
+        best, least = key, max(own * VARIANT_RATIO * max(1, own / 5), LEAST_STANDARD_WEIGHT)
+        for written, standard in self._profile.variants if key not in self._profile.not_variants else ():
             parts = key.split(written)
             if 1 < len(parts) <= 5:
                 candidates = parts[:1]
@@ -55,7 +56,7 @@ class WordKeys:
         if lower in self._lemmas or self._lexicon.weight(lower):
             return self._lemmas.get(lower, lower)
         if word.islower() and lower.endswith(self._plain_suffixes):
-            split = split_suffix(lower, self._profile, self._lexicon)
-            if split and len(split[0]) > 3 and len(split[1]) >= PLAIN_SUFFIX:
-                return split[0]
+            for base, suffix in splits(lower, self._profile, self._lexicon):
+                if len(base) > 3 and len(suffix) >= PLAIN_SUFFIX:
+                    return base
         return lower

@@ -48,7 +48,9 @@ class WordSpellings:
     def __call__(self, words: list[str]) -> np.ndarray:
         rows = np.zeros(len(words), SPELLINGS)
         keys = [fold(word) for word in words]
-        native = [i for i, key in enumerate(keys) if len(key) <= LONGEST_WORD and self._profile.word.fullmatch(key)]
+        well_formed, fixed = self._profile.word.fullmatch, set(self._profile.as_written)
+        native = [i for i, key in enumerate(keys) if len(key) <= LONGEST_WORD and well_formed(key)]
+        native = [i for i in native if words[i].lower() not in fixed]
         marked = [self._vowels.with_macrons(words[i]) for i in native]
         merged, merge_is_guess = self.merge_pairs(marked)
         rows["forms"][:] = np.array(words, object)[:, None]
@@ -111,8 +113,7 @@ class WordSpellings:
             bare = vowels.bare(lower)
             forms = lexicon.spellings(bare)
             if bare != lower:  # A written macron is never removed, and a known spelling is never added to.
-                written = set(vowels.long_places(lower))
-                fitting = [form for form in forms if written <= set(vowels.long_places(form))]
+                fitting = lexicon.fitting(lower)
                 forms = [lower] if lower in fitting or not fitting else fitting[:1]
             if len(forms) > 1:
                 self._offer(rows[number], word, forms)

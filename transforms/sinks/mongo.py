@@ -122,16 +122,21 @@ def _insert(collection: Any, new: list[tuple[str, Any]], changed: list[ReplaceOn
 
 
 def finish(snapshot: Snapshot, address: str) -> None:
-    """Delete what the snapshot no longer has, and index the rest."""
-    corpus = read_identity(snapshot.store)["id"]
-    ids = pa.concat_tables(read_table(snapshot.store, name, ["id"]) for name in snapshot.names("documents"))["id"]
     with mongo_address.database(address) as database:
         for name, keys in _INDEXES.items():
             database[name].create_indexes([IndexModel(key) for key in keys])  # type: ignore[attr-defined]
-        mine = {"kohinga.corpus": corpus}
-        for name, field in ((DOCUMENTS, "_id"), (PARTS, "document_id")):
+        delete_missing(snapshot, address)
+        state = {"content": snapshot.manifest["content"]}
+        database[STATE].replace_one({"_id": read_identity(snapshot.store)["id"]}, state, upsert=True)
+
+
+def delete_missing(snapshot: Snapshot, address: str) -> None:
+    """Delete this corpus's documents that the snapshot no longer has."""
+    mine = {"kohinga.corpus": read_identity(snapshot.store)["id"]}
+    ids = pa.concat_tables(read_table(snapshot.store, name, ["id"]) for name in snapshot.names("documents"))["id"]
+    with mongo_address.database(address) as database:
+        for name, field in ((PARTS, "document_id"), (DOCUMENTS, "_id")):
             held = pa.array([found[field] for found in database[name].find(mine, [field])], pa.string())
             stale = held.filter(pc.invert(pc.is_in(held, ids))).to_pylist()
             for first in range(0, len(stale), _ROWS_A_WRITE):
                 database[name].delete_many({field: {"$in": stale[first : first + _ROWS_A_WRITE]}, **mine})
-        database[STATE].replace_one({"_id": corpus}, {"content": snapshot.manifest["content"]}, upsert=True)

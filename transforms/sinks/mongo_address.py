@@ -34,20 +34,24 @@ def remember(address: str) -> str:
     if not is_mongo(address):
         raise UsageError("a MongoDB address starts with mongodb:// or mongodb+srv://")
     public = without_secrets(address)
+    # The driver would take part of such a password for the host's name.
+    if re.search("[@/?]", address.partition("://")[2].partition("?")[0].rpartition("@")[0]):
+        raise UsageError(f"in the password for {public}, write @ : / % as %40 %3A %2F %25")
     if public != address.rstrip("?&"):
         _given[public] = address
     return public
 
 
+def known_addresses() -> list[str]:
+    return [*os.environ.get(VARIABLE, "").split(), *_given.values()]
+
+
 def with_secrets(public: str) -> str:
-    from_environment = [
-        address for address in os.environ.get(VARIABLE, "").split() if without_secrets(address) == public
-    ]
-    return _given.get(public) or [*from_environment, public][0]
+    return [public, *(address for address in known_addresses() if without_secrets(address) == public)][-1]
 
 
 def worker_environment() -> dict[str, str]:
-    return {VARIABLE: " ".join([*_given.values(), os.environ.get(VARIABLE, "")]).strip()}
+    return {VARIABLE: " ".join(known_addresses())}
 
 
 @contextmanager
@@ -55,6 +59,8 @@ def database(public: str) -> Iterator["Database[Any]"]:
     import pymongo
 
     address = with_secrets(public)
+    if re.match(r"[^/]*//[^:/]*@", address) and "authmechanism=" not in address.lower():
+        raise KohingaError(f"MongoDB at {public} needs a password; put the whole address in {VARIABLE}")
     waits: dict[str, Any] = {"serverSelectionTimeoutMS": _WAIT_MS, "socketTimeoutMS": 600_000}
     unset = {name: wait for name, wait in waits.items() if name.lower() not in address.lower()}
     try:

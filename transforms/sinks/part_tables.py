@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from schemas.tables import DOCUMENTS, TOKENS
 from transforms import models, progress
-from transforms.annotation import Columns, annotate, word_columns
+from transforms.annotation import Columns, annotate, place_columns, word_columns
 from transforms.catalogue import id_texts
 from transforms.cleaning import TOKEN_FACTS, normaliser_for
 from transforms.dedup.verdicts import DUPLICATE, KEPT, STATUSES, Verdicts
@@ -25,7 +25,7 @@ from transforms.text.tokens import Tokens
 _NOTE = "kohinga"
 _FROM_CLEANING = [
     *("source_id", "title", "author", "date", "url", "text_original", "text", "lang", "metadata", "path", "locator"),
-    *("convention", "words", "language_share", "ocr_quality"),
+    *("layout", "convention", "words", "language_share", "ocr_quality"),
 ]
 
 
@@ -109,10 +109,7 @@ def _write_tokens(job: Job, verdicts: Verdicts, name: str) -> None:
         boilerplate[first:last] = True
     columns |= {
         "document_id": label_column(tokens.document, id_texts(cleaned["id"].to_numpy(), verdicts.rows["repeat"][kept])),
-        "sentence": tokens.sentence
-        - np.repeat(tokens.document_sentences[:-1].astype(np.int32), np.diff(tokens.documents)),
-        "start": tokens.start,
-        "end": tokens.end,
+        **place_columns(tokens),
         "boilerplate": boilerplate,
         "spelling": label_column(spelling.astype(np.int32), SPELLING_LABELS),
     }

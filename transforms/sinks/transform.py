@@ -28,10 +28,13 @@ class _AnnotateAndWrite(beam.DoFn):
         self._job = job
 
     def setup(self) -> None:
-        annotators_for(self._job)
+        with self._job.exclusive():
+            annotators_for(self._job)
 
     def process(self, verdicts: Verdicts) -> Iterator[PartTables]:
-        yield write_part(self._job, verdicts)
+        with self._job.exclusive():
+            tables = write_part(self._job, verdicts)
+        yield tables
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Bytes to text, in the encodings that our users have."""
 
+import sys
 from pathlib import Path
 
 from schemas.errors import UsageError
@@ -26,3 +27,13 @@ def read_text(file: Path) -> str:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:
         raise UsageError(f"{file} is {error}") from None
+
+
+def read_input(file: str | Path | None) -> str:
+    """A named file, or standard input for none or `-`."""
+    if file is not None and str(file) != "-":
+        return read_text(Path(file))
+    try:
+        return decode(sys.stdin.buffer.read())
+    except ValueError as error:
+        raise UsageError(f"standard input is {error}") from None

@@ -1,0 +1,12 @@
+import pytest
+
+from transforms import cleaning
+from transforms.ingest import splits
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    """Many splits and parts from little input. Parts shrink only for work done in this process."""
+    monkeypatch.setattr(splits, "SMALLEST_GROUP", 1)
+    monkeypatch.setattr(splits, "GROUP_SPREAD", 1)
+    monkeypatch.setattr(cleaning, "PART_CHARACTERS", 1500)
