@@ -3,6 +3,8 @@
 import argparse
 import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +21,29 @@ def add_document_filters(parser: Any, prefix: str = "") -> None:
     parser.add_argument(f"--{prefix}until", f"--{prefix}to", metavar="DATE", help="this date is included")
 
 
+class _NoPandas:
+    """Arrow imports pandas wherever it is installed, which can take as long as a search."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    sys.meta_path.insert(0, finder := _NoPandas())
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(finder)
+
+
 def _command(commands: Any, name: str, summary: str, run: Any, needs_query: bool = True) -> argparse.ArgumentParser:
     parser = commands.add_parser(name, help=summary, description=summary)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=_without_pandas()(run))
     parser.add_argument("corpus", metavar="DIR")
-    parser.add_argument("query", nargs=None if needs_query else "?", metavar="QUERY", help=_QUERY)
+    # Not nargs="?", which loses a query that follows an option.
+    parser.add_argument("query", metavar="QUERY" if needs_query else "[QUERY]", help=_QUERY).required = needs_query
     parser.add_argument("--exact", action="store_true", help="match case, macrons and dialect spelling as typed")
     parser.add_argument("--attested", action="store_true", help="leave out hits whose macrons were predicted")
     filters = parser.add_argument_group("filters")

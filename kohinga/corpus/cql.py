@@ -14,9 +14,10 @@ from kohinga.corpus.patterns import Choice, Pattern, Repeat, Series, Token
 from kohinga.corpus.query_error import QueryError
 from kohinga.corpus.spellings import KEYS, Spellings, fold_expression
 
-MOST_REPEATS, MOST_STEPS, MOST_GROUPS = 50, 400, 50
+MOST_REPEATS, MOST_GROUPS = 50, 50
 ANNOTATIONS = ("pos", "entity", "sense", "features")
 ATTRIBUTES = ("form", *KEYS, "lemma", *ANNOTATIONS, "lang", "spelling")
+_LETTERS = r"\pL\pM\pN_"
 _ALIASES = {"word": "form", "tag": "pos"}
 _GRAMMAR = r"""
 start: choice [WITHIN_SENTENCE] ";"?
@@ -68,8 +69,6 @@ def parse_cql(text: str, scope: Scope, spellings: Spellings, exact: bool) -> tup
         raise _syntax_error(text, error) from None
     if not pattern.shortest:
         raise QueryError(text, 0, "every part of this query is optional, so it matches everywhere")
-    if pattern.steps > MOST_STEPS:
-        raise QueryError(text, 0, f"with its repeats written out, this query has over {MOST_STEPS} tokens")
     return pattern, within is not None
 
 
@@ -82,6 +81,17 @@ def _syntax_error(text: str, error: lark.UnexpectedCharacters | lark.UnexpectedT
     return QueryError(
         text, place, f"expected {' or '.join(_EXPECTED[name] for name in _EXPECTED if name in accepted) or 'the end'}"
     )
+
+
+def _for_any_alphabet(expression: str) -> str:
+    r"""RE2's `\w` is ASCII only, which would lose every word with a macron."""
+
+    def widen(match: re.Match[str]) -> str:
+        if match[0].startswith("["):
+            return re.sub(r"\\.", lambda inner: _LETTERS if inner[0] == r"\w" else inner[0], match[0])
+        return {r"\w": f"[{_LETTERS}]", r"\W": f"[^{_LETTERS}]"}.get(match[0], match[0])
+
+    return re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]", widen, expression)
 
 
 @lark.v_args(inline=True)
@@ -142,6 +152,7 @@ class _Builder(lark.Transformer):
 
     def _condition(self, column: str | None, value: str, ignore_case: bool, string: lark.Token) -> Condition:
         words = value.split("|") if re.fullmatch(r"[\w'’|-]+", value) else None
+        value = _for_any_alphabet(value)
         try:
             if column is None:
                 return self.spellings.any_spelling(words) if words else self.spellings.any_spelling_like(value)

@@ -10,7 +10,7 @@ from kohinga.corpus.query_error import QueryError
 from kohinga.corpus.spellings import Spellings, spellings_of
 from schemas.errors import UsageError
 
-MOST_CHARACTERS = 2000
+MOST_CHARACTERS, MOST_STEPS = 2000, 400
 _CQL = re.compile(r'(?<!\\)[\[\]"“”]')
 _ONE_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*")
 _WILDCARDS = {"*": ".*", "?": "."}
@@ -29,9 +29,13 @@ def parse_query(scope: Scope, text: str, exact: bool = False, attested: bool = F
     if _CQL.search(text):
         from kohinga.corpus.cql import parse_cql
 
-        return Query(*parse_cql(text, scope, spellings, exact), attested)
-    tokens = (Token(_condition(text, start, end, spellings, exact)) for start, end in _tokens(text))
-    return Query(Series(tuple(tokens)), attested=attested)
+        pattern, within_sentence = parse_cql(text, scope, spellings, exact)
+    else:
+        tokens = (Token(_condition(text, start, end, spellings, exact)) for start, end in _tokens(text))
+        pattern, within_sentence = Series(tuple(tokens)), False
+    if pattern.steps > MOST_STEPS:
+        raise QueryError(text, 0, f"with any repeats written out, this query has over {MOST_STEPS} tokens")
+    return Query(pattern, within_sentence, attested)
 
 
 def _tokens(text: str) -> list[tuple[int, int]]:

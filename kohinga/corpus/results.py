@@ -1,16 +1,14 @@
 """A result table as a terminal table, CSV or JSON."""
 
-import csv
 import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-FORMATS = ("table", "csv", "json")
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_FORMULA = r"^(?:[\s\pZ]*[=+\-@＝＋－＠]|[\t\r\n])"
 # Control characters command a terminal, and the direction marks reorder its line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ODD_WIDTH = re.compile("[^\x00-\u02ff\u2010-\u2027]")
@@ -27,26 +25,30 @@ def notes_of(table: pa.Table) -> dict[str, int]:
     return {name.decode(): int(value) for name, value in (table.schema.metadata or {}).items()}
 
 
-def _batches(table: pa.Table) -> Iterator[list[dict[str, Any]]]:
-    return (batch.to_pylist() for batch in table.to_batches(_BATCH) if len(batch))
+def _batches(table: pa.Table) -> list[pa.RecordBatch]:
+    return [batch for batch in table.to_batches(_BATCH) if len(batch)]
 
 
 def as_csv(table: pa.Table) -> Iterator[str]:
     """Excel needs the byte-order mark to read UTF-8, and takes a cell that starts with `'` as text."""
-    yield "\ufeff" + ",".join(table.column_names) + "\r\n"
-    for rows in _batches(table):
-        text = io.StringIO()
-        csv.writer(text).writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row.values()]
-            for row in rows
+    from pyarrow import csv
+
+    yield "\ufeff" + ",".join(table.column_names) + "\n"
+    for batch in _batches(table):
+        columns = [
+            pc.replace_substring_regex(column, _FORMULA, r"'\0") if column.type == pa.string() else column
+            for column in batch.columns
+        ]
+        csv.write_csv(
+            pa.table(columns, table.column_names), file := io.BytesIO(), csv.WriteOptions(include_header=False)
         )
-        yield text.getvalue()
+        yield file.getvalue().decode()
 
 
 def as_json(table: pa.Table) -> Iterator[str]:
     yield "["
-    for number, rows in enumerate(_batches(table)):
-        yield "," * bool(number) + ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in rows)
+    for number, batch in enumerate(_batches(table)):
+        yield "," * bool(number) + ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in batch.to_pylist())
     yield "\n]\n"
 
 

@@ -125,6 +125,10 @@ def test_keywords_against_a_chosen_part(corpus, cli):
     assert result.err.endswith(f"from 20 words, against {words}\n")
 
 
+def test_a_query_may_follow_options(corpus, cli):
+    assert cli("frequencies", corpus.folder, "--unit", "key", "kēkē").out.splitlines()[1].split()[:2] == ["keke", "2"]
+
+
 def test_words_of_one_language(corpus):
     assert "script" in rows(corpus.frequencies())
     assert "script" not in rows(corpus.frequencies(language="mi"))

@@ -1,8 +1,11 @@
 import csv
 import io
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,6 +22,14 @@ def test_hits_are_aligned_with_source_date_and_link(corpus, cli):
     assert re.search(r"attested +letters +2019-07-04 +https://\S*example.org/otaki$", lines[1])
 
 
+def test_a_search_waits_for_no_heavy_library(corpus, tmp_path):
+    for name in ("pandas", "numba", "apache_beam", "matplotlib"):
+        (tmp_path / f"{name}.py").write_text(f"raise SystemExit('imported {name}')")
+    command = [sys.executable, "-m", "kohinga", "search", corpus.folder, "Ootaki"]
+    result = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (result.returncode, result.stderr) == (0, "3 hits\n")
+
+
 def test_text_cannot_command_the_terminal():
     table = pa.table({"word": ["\x1b[2J\u202e", "山"], "count": [1, 1000]})
     assert list(as_table(table)) == ["word   count\n", "�[2J�      1\n", "山     1,000\n"]
@@ -33,7 +44,7 @@ def test_csv_keeps_macrons_and_has_no_formulas(corpus, cli, tmp_path):
     assert "kōrero" in row["right"]
 
 
-@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1", "\t1", "\r1"])
+@pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1", "\t1", "\r1", "==1", '-"a",\n=b'])
 def test_every_opening_of_a_formula_is_text(text):
     written = "".join(as_csv(pa.table({"word": [text], "mi": [-1.5]})))
     assert list(csv.reader(io.StringIO(written, newline="")))[1] == [f"'{text}", "-1.5"]
