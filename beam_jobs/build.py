@@ -1,7 +1,6 @@
 """A build or refresh: check all that can be checked, then run the pipeline unless nothing has changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from beam_jobs.collecting import collect_garbage
@@ -11,7 +10,6 @@ from beam_jobs.workers import usable_cores
 from schemas.errors import Deferred, KohingaError
 from schemas.recipe import Recipe, Withdrawn
 from transforms import progress
-from transforms.file_systems import file_system
 from transforms.ingest.splits import Split, plan_splits
 from transforms.job import Job, digest, split_key
 from transforms.sinks.corpus import (
@@ -22,7 +20,7 @@ from transforms.sinks.corpus import (
     current_snapshot,
     read_identity,
 )
-from transforms.sinks.mongo_address import is_mongo, without_secrets
+from transforms.sinks.mongo_address import is_mongo, remember
 from transforms.storage import Store, write_json
 
 Task = tuple[int, int, Split]
@@ -43,9 +41,8 @@ def build(
     check_destination(store)
     identity = _identity(store)
     recipe = recipe.model_copy(update={"withdrawn": recipe.withdrawn | Withdrawn(**identity["withdrawn"])})
+    recipe = _without_passwords(recipe)
     tasks = _plan(store, recipe)
-    if remote:
-        recipe, tasks = _without_passwords(recipe, tasks)
     lanes = None if remote else workers or _default_workers(tasks)
     job = Job.plan(store, recipe, lanes)
     if is_dry_run(beam_options):
@@ -85,14 +82,13 @@ def _run(job: Job, tasks: list[Task], beam_options: Sequence[str]) -> None:
         add_build(pipeline, job, tasks, next_folder(job))
 
 
-def _without_passwords(recipe: Recipe, tasks: list[Task]) -> tuple[Recipe, list[Task]]:
-    """A cluster stores and shows the job's graph. Its workers take passwords from their own environment."""
+def _without_passwords(recipe: Recipe) -> Recipe:
+    """A cluster stores and shows the job's graph. Workers take passwords from their environment."""
     sources = tuple(
-        source.model_copy(update={"path": without_secrets(source.path)}) if is_mongo(source.path) else source
+        source.model_copy(update={"path": remember(source.path)}) if is_mongo(source.path) else source
         for source in recipe.sources
     )
-    tasks = [(number, place, replace(split, source=sources[place])) for number, place, split in tasks]
-    return recipe.model_copy(update={"sources": sources}), tasks
+    return recipe.model_copy(update={"sources": sources})
 
 
 def _identity(store: Store) -> dict[str, Any]:
@@ -106,9 +102,6 @@ def _plan(store: Store, recipe: Recipe) -> list[Task]:
     wanted = [
         (place, source) for place, source in enumerate(recipe.sources) if source.name not in recipe.withdrawn.sources
     ]
-    for _, source in wanted:
-        if source.path.startswith(("s3://", "gs://", "azfs://")):
-            file_system(source.path)  # Fails at once if it is out of reach.
     splits = [(place, split) for place, source in wanted for split in plan_splits(source, exclude=store.root)]
     return [(number, place, split) for number, (place, split) in enumerate(splits)]
 

@@ -93,7 +93,11 @@ def _locally(count: int, beam_options: Sequence[str]) -> Iterator["beam.Pipeline
         options = PipelineOptions(list(beam_options), runner=None, type_check_strictness="DEFAULT_TO_ANY", **fixed)
         pipeline = beam.Pipeline(runner := LocalRunner(processes), options)
         if beam_options:  # The engine gives its workers none of them.
-            runner._provision_info.provision_info.pipeline_options.CopyFrom(options.to_runner_api())
+            from apache_beam.runners.portability.portable_runner import JobServiceHandle
+
+            given = PipelineOptions(list(beam_options)).get_all_options(drop_default=True)
+            encoded = JobServiceHandle.encode_pipeline_options(given)
+            runner._provision_info.provision_info.pipeline_options.CopyFrom(encoded)
         yield pipeline
         pipeline.run()
 

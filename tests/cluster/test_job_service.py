@@ -121,11 +121,16 @@ def test_a_cluster_gives_the_rows_of_a_local_run(cluster, job_server, launch, s3
         upload(s3, f"{bucket}/in", [disk / "hou.txt"])
         refreshed = launch("refresh", out, *running.options, KOHINGA_MONGO_URI=address)
         assert (refreshed.status, refreshed.err) == (0, "")
-    assert launch("refresh", local).status == 0
-    assert rows(out) == rows(local) != first
+        assert launch("refresh", local).status == 0
+        assert rows(out) == rows(local) != first
+        key = f"{out.removeprefix('s3://kohinga/')}/current"
+        assert s3.client.get_object(Bucket="kohinga", Key=key)["Body"].read() == b"snapshots/000002\n"
 
-    key = f"{out.removeprefix('s3://kohinga/')}/current"
-    assert s3.client.get_object(Bucket="kohinga", Key=key)["Body"].read() == b"snapshots/000002\n"
+        withdrawn = launch("withdraw", out, "--source=posts", "--yes", *running.options, KOHINGA_MONGO_URI=address)
+        assert (withdrawn.status, withdrawn.err) == (0, "")
+    assert launch("withdraw", local, "--source=posts", "--yes").status == 0
+    assert rows(out) == rows(local) and {row["source"] for row in rows(out)["documents"]} == {"files"}
+
     store = open_snapshot(out).store
     assert not store.names("staged/models")
     assert not any(b"muna-1" in store.open(name).read() for name in store.names() if name.endswith(".json"))
@@ -133,7 +138,7 @@ def test_a_cluster_gives_the_rows_of_a_local_run(cluster, job_server, launch, s3
         assert set(client.get_database().documents.distinct("_id")) == {row["id"] for row in rows(out)["documents"]}
 
 
-def test_local_workers_use_the_object_store_too(launch, s3, bucket, tmp_path):
+def test_local_workers_use_the_object_store_too(launch, s3, bucket, tmp_path, monkeypatch):
     upload(s3, f"{bucket}/sources", SOURCES.iterdir())
     built = launch("build", f"{bucket}/sources", "--out", f"{bucket}/out", "--workers=2", "--", s3.option)
     assert (built.status, built.err) == (0, "")
@@ -141,6 +146,11 @@ def test_local_workers_use_the_object_store_too(launch, s3, bucket, tmp_path):
     assert rows(f"{bucket}/out") == rows(tmp_path / "out")
     assert launch("refresh", f"{bucket}/out", AWS_ENDPOINT_URL=s3.endpoint).status == 0
     assert open_snapshot(f"{bucket}/out").folder == "snapshots/000001"
+
+    monkeypatch.setenv("AWS_ENDPOINT_URL", s3.endpoint)
+    example = (ROOT / "docs" / "cluster.md").read_text().partition("```python")[2].partition("```")[0]
+    exec(example.replace("bucket/corpus", f"{bucket.removeprefix('s3://')}/out"), names := {})
+    assert sorted(names["documents"].to_pylist(), key=repr) == rows(tmp_path / "out")["documents"]
 
 
 def test_paths_that_workers_cannot_see_stop_the_job(cluster, launch, bucket, private):

@@ -114,7 +114,7 @@ def test_a_worker_needs_none_of_the_launchers_folders(tmp_path, own):
     [
         (
             "Pipeline j failed in state FAILED: java.lang.RuntimeException: Error received from SDK harness: Traceback"
-            ":\n  File \"a.py\", line 1\nValueError: bad row [while running 'Clean']\n\n\tat org.apache.Foo(Foo.java:1)",
+            ":\n  File \"a.py\", line 1\nValueError: bad row [while running 'Clean']\n\n\tat a.Foo(Foo.java:1)",
             "the job failed: ValueError: bad row",
         ),
         (
