@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def memory(data: Path, scratch: Path) -> None:
     for language in ("swa", "lug", "zul"):
         folder = data / "annotated/masakhapos" / language
         train, test = (_for_mbt(folder / f"{part}.txt", scratch / part) for part in ("train", "test"))
-        large = _for_mbt(data / "annotated/masakhaner2" / language / "train.txt", scratch / "large")
+        large = _for_mbt(data / "annotated/masakhaner2" / language / "test.txt", scratch / "large")
         row = [language]
         for known, unknown in MBT_PATTERNS.values():
             run_command(["mbtg", "-T", train, "-p", known, "-P", unknown])
@@ -104,10 +105,10 @@ def bundled(data: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data_folder = parser.parse_args().data
+    data_folder = parser.parse_args().data.resolve()
     if not shutil.which("mbt"):
         parser.error("install Debian's mbt")
     bundled(data_folder)
     crf(data_folder)
-    with tempfile.TemporaryDirectory() as scratch_folder:
+    with tempfile.TemporaryDirectory() as scratch_folder, chdir(scratch_folder):  # mbtg writes where it runs.
         memory(data_folder, Path(scratch_folder))
