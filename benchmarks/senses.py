@@ -1,4 +1,4 @@
-"""Accuracy of the sense methods: `python -m benchmarks.senses DATA [PART...]`. All parts take about ten minutes."""
+"""Accuracy of the sense methods: `python -m benchmarks.senses DATA [PART...]`. All parts take about five minutes."""
 
 import argparse
 import tempfile
@@ -73,13 +73,11 @@ def _most_frequent(senses: SenseSet) -> list[str]:
 def supervised(data: Path, scratch: Path, development: bool) -> None:
     rows = []
     for senses in _sets(data, scratch, development):
-        vectors = kohinga.train("vectors", [senses.text], scratch / "vectors")
         rows += [
             _most_frequent(senses),
             _row(senses, "svm", senses.train, scratch, method="svm"),
             _row(senses, "default", senses.train, scratch),
             _row(senses, "default, --reference", senses.train, scratch, reference=[senses.text]),
-            _row(senses, "default, --vectors", senses.train, scratch, vectors=vectors),
         ]
     print_table(["Data", "Method", "Mean accuracy of words", "Accuracy of uses"], rows)
 

@@ -55,6 +55,8 @@ def _coarse_rows(folder: Path, split: str) -> Rows:
     for line, label in zip(lines, labels, strict=True):
         place, sentence = line.split("\t")
         at, words = int(place), sentence.split(" ")
+        # A few places are off by a token or two.
+        at = min((n for n, word in enumerate(words) if word == folder.name), key=lambda n: abs(n - at), default=at)
         rows.append((folder.name, names[label], " ".join(words[:at]), words[at], " ".join(words[at + 1 :])))
     return rows
 

@@ -175,3 +175,9 @@ def test_mistakes_get_one_line(cli, write, tmp_path, text, options, message):
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert message in result.err
     assert not (tmp_path / "m").exists()
+
+
+def test_words_and_senses_as_people_type_them(write):
+    rows = "Wāhi;Geographic;te;\nwahi.;geographic.;te;\nｗａｈｉ;OTHER;whai;\nwāhi;Unclear;;\n"
+    lexicon = lexicon_of(read_labelled([write("uses.csv", f"Word;Sense;Left;Right\n{rows}")]))
+    assert (lexicon.spellings, lexicon.senses) == ({"wahi": 0}, [["geographic", "other"]])

@@ -43,7 +43,7 @@ class Gazetteer:
         short_kinds = {"".join(words_of(kind)) for kind in kinds}
         for line, row in rows_of(file, ["name"], [name for names in _HEADINGS.values() for name in names]):
             if place := _place(line, row):
-                for words in filter(None, map(words_of, {place.name, *_ALTERNATIVES.split(place.name)})):
+                for words in filter(None, map(words_of, [place.name, *_ALTERNATIVES.split(place.name)])):
                     self._named["".join(words)][place] = None
                     for kind, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
                         if rest and kind in short_kinds:

@@ -93,6 +93,8 @@ def _read_table(file: Path, inventory: Inventory) -> None:
     written = {spelling_of(word): word for word in inventory}
     for place, row in rows_of(file, ["word", "sense"], ["definition", "gloss", "phrases"]):
         spelling = spelling_of(row["word"])
+        if not row.keys() & {"definition", "gloss"}:
+            raise UsageError(f"{file} has no column named definition")
         if not spelling or not row["sense"]:
             raise UsageError(f"{place}: expected a word and the name of a sense")
         sense = inventory.setdefault(written.setdefault(spelling, row["word"]), {}).setdefault(row["sense"], Sense())

@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from schemas.errors import UsageError
 from transforms import models
-from transforms.senses.lexicon import Lexicon
+from transforms.senses.lexicon import GEOGRAPHIC, OTHER, Lexicon, spelling_of
 from transforms.senses.rows import rows_of
-from transforms.senses.targets import Found, parts_of
+from transforms.senses.targets import Found
 from transforms.senses.uses import Uses, uses_in
 from transforms.text.folding import HYPHENS, fold
 from transforms.text.tokeniser import tokenise
@@ -40,12 +40,10 @@ class Example:
 
 def read_examples(file: Path) -> list[Example]:
     examples = []
-    spelled: dict[str, str] = {}
+    spelled = {GEOGRAPHIC: GEOGRAPHIC, OTHER: OTHER, UNCLEAR: ""}
     for place, row in rows_of(file, ["word", "sense"], ["left", "target", "right", "sentence"]):
-        sense = spelled.setdefault(row["sense"].casefold(), row["sense"])
-        if sense.casefold() in ("geographic", "other"):
-            sense = sense.casefold()
-        if not parts_of(row["word"]):
+        sense = spelled.setdefault(row["sense"].casefold().rstrip("."), row["sense"])
+        if not spelling_of(row["word"]):
             raise UsageError(f"{place}: the word is empty")
         if {"left", "right"} <= row.keys():
             context = row["left"], row.get("target") or row["word"], row["right"]
@@ -55,7 +53,7 @@ def read_examples(file: Path) -> list[Example]:
             raise UsageError(f"{file} needs the columns left, target and right, or else sentence")
         if not any(character.isalnum() for character in context[1]):
             raise UsageError(f"{place}: no use of {row['word']!r} is given")
-        examples.append(Example(row["word"], "" if sense.casefold() == UNCLEAR else sense, *context))
+        examples.append(Example(row["word"], sense, *context))
     return examples
 
 

@@ -1,5 +1,6 @@
 """The words that a model decides, and their senses."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,8 @@ GEOGRAPHIC, OTHER = "geographic", "other"
 
 
 def spelling_of(word: str) -> str:
-    return " ".join(parts_of(word))
+    """A word as someone typed it in a table or a command, in the form that tokens are matched with."""
+    return " ".join(parts_of(unicodedata.normalize("NFKC", word).strip(" .,;:!?")))
 
 
 @dataclass(frozen=True)

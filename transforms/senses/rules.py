@@ -34,7 +34,7 @@ def read_terms(files: Iterable[Path]) -> dict[str, int]:
     terms: dict[str, int] = {}
     for file in files:
         for place, row in rows_of(file, ["term", "weight"]):
-            if not spelling_of(row["term"]) or not re.fullmatch(r"[1-7]([.,]0*)?", row["weight"]):
+            if not spelling_of(row["term"]) or not re.fullmatch(r"(?i)[1-7]([.,]0*)?(e[+]?0+)?", row["weight"]):
                 raise UsageError(f"{place}: expected a term and a whole weight from 1 to 7")
             terms[row["term"]] = max(int(row["weight"][0]), terms.get(row["term"], 0))
     if not terms:

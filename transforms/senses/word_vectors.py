@@ -16,7 +16,7 @@ from transforms.senses.weights import Weights, keys_of
 from transforms.text.folding import fold
 
 VECTORS, SUBWORDS = "vectors.vec", "subwords.npz"
-SHORTEST_SUBWORD, LONGEST_SUBWORD = 4, 6
+SHORTEST_SUBWORD, LONGEST_SUBWORD = 5, 6  # Māori has few syllables, so shorter ones join unrelated words.
 MOST_DIMENSIONS = 1000
 
 
