@@ -31,7 +31,9 @@ def main(task: str = "", *arguments: str) -> None:
         sys.exit(__doc__)
     if not UV.exists():
         run(sys.executable, "-m", "pip", "install", "--quiet", "--target", UV.parent.parent, "uv>=0.9")
-    sync = [UV, "sync", "--quiet", "--frozen", "--inexact", "--compile-bytecode", "--python", sys.executable]
+    sync = [UV, "sync", "--quiet", "--frozen", "--inexact", "--python", sys.executable]
+    # Where Python is told not to cache bytecode, every command would otherwise compile these afresh.
+    run(sys.executable, "-m", "compileall", "-q", "kohinga", "beam_jobs", "transforms", "schemas")
     if task == "setup":
         run(*sync, *arguments)
     else:

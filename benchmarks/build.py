@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import Run, print_table, run_command
@@ -40,9 +41,11 @@ def _rows(runs: dict[str, Run], reference: Run, ratio: str) -> Sequence[Sequence
 
 def beside_peer(options: argparse.Namespace, source: Path, work: Path) -> None:
     peer = [options.peer_python, options.tools / "datatrove_peer.py", source]
-    runs = {"datatrove, tuned, cleaning only": run_command([*peer, work / "peer", "--workers", 2])}
-    if options.stock:
-        runs["datatrove, stock"] = run_command([*peer, work / "stock", "--workers", 2, "--stock"])
+    settings = {"datatrove, tuned, cleaning only": [], **({"datatrove, stock": ["--stock"]} if options.stock else {})}
+    runs = {}
+    for number, (name, flags) in enumerate(settings.items()):
+        run = run_command([*peer, work / f"peer{number}", "--workers", 2, *flags])
+        runs[name] = replace(run, seconds=float(run.output.split()[-1]))  # Its own time, which leaves out its imports.
     runs["Kohinga"] = build(source, work / "out")
     runs["Kohinga, --no-annotate"] = build(source, work / "out", "--workers", 2, "--no-annotate")
     runs["Kohinga, 1 worker"] = build(source, work / "out", "--workers", 1)

@@ -22,7 +22,9 @@ SELECT count(*),
     avg((copy.cluster = original.cluster)::int) FILTER (copy.kind = 'respelt'),
     avg((copy.cluster = original.cluster)::int) FILTER (copy.kind = 'reprint'),
     avg((copy.root = survivor.root)::int) FILTER (copy.status = 'duplicate')
-FROM marked copy JOIN marked original ON original.source_id = copy.root JOIN marked survivor ON survivor.id = copy.cluster
+FROM marked copy
+JOIN marked original ON original.source_id = copy.root
+JOIN marked survivor ON survivor.id = copy.cluster
 """
 
 

@@ -46,8 +46,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     sources = texts.maori(data)
-    # Settings were chosen on NTREX's first 500 lines.
-    tests = {"ntrex": sources["ntrex"][500:], "flores": sources["flores"]}
+    # Settings were chosen on the first 500 lines of each.
+    tests = {"ntrex": sources["ntrex"][500:], "flores": sources["flores"][500:1012]}
     restoration, conversion = [], []
     for name, lines in tests.items():
         with tempfile.TemporaryDirectory() as model:

@@ -48,7 +48,7 @@ def causes_of(catalogue: Catalogue, withdrawn: Withdrawn) -> dict[int, Cause]:
     for part in catalogue.parts:
         entries.update({fingerprint: named[id_] for _, id_, fingerprint in part.gone if fingerprint and id_ in named})
     suspects = np.flatnonzero(np.isin(ids, np.array(list(named), np.uint64)))
-    for document, id_ in zip(suspects, id_texts(ids[suspects], catalogue.repeats(ids)[suspects]), strict=True):
+    for document, id_ in zip(suspects.tolist(), id_texts(ids[suspects], catalogue.repeats(ids)[suspects]), strict=True):
         if id_ in withdrawn.ids and int(fingerprints[document]) not in listed:
             entries.update(dict.fromkeys(fingerprints[_near_copies(catalogue, document)].tolist(), id_))
     causes = {

@@ -36,6 +36,12 @@ def test_a_misread_letter_is_no_difference_but_a_name_or_number_is(other, same):
     assert (similarity(first, second) > 0.9) == (similarity(second, first) > 0.9) == same
 
 
+def test_another_clause_is_another_document():
+    assert (
+        similarity(*map(text_of, folded_words([GREETING.format("Hēmi", clause) for clause in ("27(b)", "27(c)")]))) == 0
+    )
+
+
 def test_copies_point_at_the_earliest_then_the_best_marked(tmp_path):
     rng = random.Random(0)
     text, other = maori_text(rng, 5), maori_text(rng, 5)

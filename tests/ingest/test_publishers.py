@@ -145,3 +145,8 @@ def test_a_lone_page_takes_its_date_from_its_issues_folder(read):
 def test_a_lone_page_with_a_namespace_keeps_an_unresolved_hyphen(read):
     page = alto("te ranga\ntira").replace("<alto>", '<alto xmlns="http://www.loc.gov/standards/alto/ns-v3#">')
     assert read({"p.xml": page.replace("</TextLine>", '<HYP CONTENT="-"/></TextLine>', 1)}).texts == ["te ranga-\ntira"]
+
+
+def test_a_misread_hansard_year_is_no_date(read):
+    (record,) = read({"a.csv": "url,volume,date,utterance,speaker,reo,text\nu,1,22 September 1308,1,Rewi,2,Kia ora\n"})
+    assert (record.date, record.metadata["date"]) == (None, "1308-09-22")

@@ -27,11 +27,12 @@ def similarity(first: Text, second: Text) -> float:
     spare_edits = (1 - LEAST_SIMILARITY) * letters
     spare_words = DIFFERENT_SHARE * max(min(len(first.words), len(second.words)) - SHORT_TEXT_WORDS, 0)
     edits = 0
-    for left, right in _differences(first.words, second.words):
+    for before, left, right in _differences(first.words, second.words):
         one, other = "".join(left), "".join(right)
         longest = max(len(one), len(other))
         distance = Levenshtein.distance(one, other) if longest <= _LONGEST_ALIGNED_RUN else longest
-        if not _is_misreading(left, right, one, other, distance):
+        other_clause = before.isdigit() and len(one) == len(other) == 1 and (one + other).isalpha()  # 27(b), 27(c)
+        if other_clause or not _is_misreading(left, right, one, other, distance):
             spare_words -= max(len(left), len(right))
         edits += distance
         if spare_words < 0 or edits > spare_edits:
@@ -39,12 +40,12 @@ def similarity(first: Text, second: Text) -> float:
     return 1 - edits / letters
 
 
-def _differences(first: list[str], second: list[str]) -> list[tuple[list[str], list[str]]]:
-    """The runs of words between those that match."""
+def _differences(first: list[str], second: list[str]) -> list[tuple[str, list[str], list[str]]]:
+    """The runs of words between those that match, each with the word before it."""
     runs, left, right = [], 0, 0
     for a, b, size in Levenshtein.editops(first, second, score_hint=len(first) // 8).as_matching_blocks():
         if a > left or b > right:
-            runs.append((first[left:a], second[right:b]))
+            runs.append((first[left - 1] if left else "", first[left:a], second[right:b]))
         left, right = a + size, b + size
     return runs
 

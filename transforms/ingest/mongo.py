@@ -16,7 +16,7 @@ from schemas.records import Record, Reject
 from schemas.source import Source
 from transforms.ingest.exports import converters_for
 from transforms.ingest.fields import as_text
-from transforms.sinks.mongo_address import known_addresses
+from transforms.sinks.mongo_address import known_addresses, with_secrets
 
 DOCUMENTS_PER_SPLIT = 4096  # On average.
 _RAW: CodecOptions[Any] = CodecOptions(RawBSONDocument)
@@ -38,7 +38,7 @@ def collection_name(source: Source) -> str:
 
 def _address(source: Source) -> str:
     """A stored recipe has the user but no password, which then comes from the environment."""
-    given = urlsplit(source.path)
+    given = urlsplit(with_secrets(source.path))
     netloc = given.netloc
     for other in map(urlsplit, known_addresses() if given.username and not given.password else ()):
         if (other.username, other.netloc.rpartition("@")[2]) == (given.username, given.netloc.rpartition("@")[2]):

@@ -8,7 +8,7 @@ from transforms.kernels import kernel
 BILINGUAL_SWITCH, OTHER_SWITCH = 5.0, 12.0
 # Between words: within a phrase, at a comma or inside a name, at the edge of a name, and at a stop.
 SWITCH, EASY_SWITCH, NAME_SWITCH, STOP_SWITCH = 4.0, 1.5, 0.3, 0.3
-LOAN_SWITCH, UNANCHORED_ODDS = 2.5, 0.6  # In a sentence of the contact language.
+LOAN_SWITCH, UNANCHORED_ODDS = 2.5, 0.25  # In a sentence of the contact language.
 HOME_ADVANTAGE = 0.3  # For each word that is in its sentence's language.
 PRIOR = 1.0  # For each document: most of what we are given is in the main or the contact language.
 

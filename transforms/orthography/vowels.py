@@ -10,6 +10,11 @@ def _both_cases(pairs: dict[str, str]) -> dict[int, str]:
     return {ord(case(old)): case(new) for old, new in pairs.items() for case in (str.lower, str.upper)}
 
 
+def _is_seam(word: str, place: int) -> bool:
+    repeats = place >= 3 and word[place - 3 : place] == word[place : place + 3]
+    return repeats and word[place + 3 : place + 4] != word[place]  # `whakamaamaa` only looks like one.
+
+
 class Vowels:
     def __init__(self, profile: Profile) -> None:
         self.long = profile.long_vowels
@@ -34,8 +39,9 @@ class Vowels:
         return doubled.upper() if len(word) > 1 and word.isupper() else doubled
 
     def pairs(self, lower: str) -> list[int]:
-        """Where a short vowel stands before its twin."""
-        return [match.start() for match in self._pair.finditer(lower)]
+        """Where a short vowel stands before its twin, except at the seam of a reduplication such as `ikiiki`."""
+        seams = (match.end() for match in self._pair.finditer(lower))
+        return [seam - 1 for seam in seams if not _is_seam(lower, seam)]
 
     def long_places(self, lower: str) -> list[int]:
         return [place for place, letter in enumerate(lower) if letter in self.long]

@@ -12,6 +12,7 @@ _EDITORIAL = re.compile(
     r"|Advance Copy[^\[\]]{0,120}|Volume:[^\[\]]{0,40})\s*\]",
     re.IGNORECASE,
 )
+FIRST_YEAR, LAST_YEAR = "1854", "2100"
 _PRINTED_TUPLE = re.compile(r"\(['\"](.*?)['\"],")
 
 
@@ -21,6 +22,9 @@ def finish(record: Record) -> None:
         record.metadata["editorial_notes"] = " ".join(note.strip() for note in notes)
         if not any(map(str.isalnum, record.text)):
             raise Unreadable("editorial placeholder")
+    if record.date and not FIRST_YEAR <= record.date[:4] <= LAST_YEAR:  # Misread, and it would pass for the original.
+        record.metadata.setdefault("date", record.date)
+        record.date = None
     if (url := record.url) and url[0] != "h":
         if match := _PRINTED_TUPLE.match(url):
             record.url = match[1]
