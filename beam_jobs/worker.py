@@ -1,5 +1,6 @@
 """A local worker process. It starts before the launcher has loaded Beam, and ends when the launcher does."""
 
+import gc
 import json
 import logging
 import os
@@ -22,6 +23,9 @@ def main() -> None:
     import beam_jobs.pipeline  # noqa: F401
     from transforms import progress
 
+    # Batches make many objects and no cycles, and each collection would walk all of Beam's.
+    gc.freeze()
+    gc.set_threshold(100_000)
     if not (settings := sys.stdin.buffer.readline()):
         return
     os.environ.update(json.loads(settings))

@@ -10,6 +10,8 @@ _NAMES_IN = {
     "beam_jobs.runner": ["running"],
     "kohinga.building": ["build", "refresh"],
     "kohinga.corpus": ["Corpus", "open"],
+    "kohinga.places": ["export_places"],
+    "kohinga.senses": ["cluster_senses", "compare_sense_methods", "find_collocations", "neighbours", "sense_sheet"],
     "kohinga.readings": ["rank_readings", "score_cg", "settle_cg"],
     "kohinga.stages": ["Annotate", "Normalise", "ReadSources"],
     "kohinga.taggers": ["annotation_sheet", "inspect_tagger"],

@@ -15,6 +15,10 @@ AnyPath = str | PathLike[str]
 def train(kind: str, files: AnyPath | Sequence[AnyPath], out: AnyPath, **options: Any) -> Path:
     """Train a model and return its folder. The options are those of `kohinga train KIND`."""
     paths = [_existing(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
+    if kind == "senses":
+        from kohinga.senses import count_in_beam
+
+        options.setdefault("counter", count_in_beam)
     trainer = models.module_of(kind).train
     _check_options(trainer, options, kind)
     models.check_destination(Path(out))

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from transforms.models import Annotator
 from transforms.normaliser import Normaliser
+from transforms.text.characters import compact
 from transforms.text.columns import codes_of, label_column
 from transforms.text.tokens import Tokens
 
@@ -25,12 +26,12 @@ def place_columns(tokens: Tokens) -> Columns:
 
 def word_columns(normaliser: Normaliser, tokens: Tokens, lang: np.ndarray) -> Columns:
     """`form`, `lang`, and what the lexicon gives. Words of another language are only folded."""
-    rows = normaliser.keys(tokens.words)
+    rows, pool = normaliser.keys(tokens.words)
     choice = tokens.word * 2 + (lang == normaliser.identifier.main)
     columns = {"form": label_column(tokens.word, tokens.words), "lang": label_column(lang, normaliser.identifier.codes)}
     for number, name in enumerate(("key", "standard_key", "lemma")):
-        values = pa.array(rows[:, number].ravel(), pa.string()).dictionary_encode()
-        columns[name] = pa.DictionaryArray.from_arrays(values.indices.to_numpy()[choice], values.dictionary, safe=False)
+        used, codes = compact(rows[:, number].ravel(), len(pool.texts))
+        columns[name] = pa.DictionaryArray.from_arrays(codes.take(choice), pool.as_arrow().take(used), safe=False)
     return columns
 
 

@@ -20,7 +20,7 @@ from transforms.orthography.speller import CONVENTIONS
 from transforms.staging import Part, StagedSplit, packed, write_staged
 from transforms.withdrawal import digests_of
 
-PART_CHARACTERS = 2_500_000
+PART_CHARACTERS = 3_000_000
 _ROW_COST = 40  # In characters, so that a part of very short records is no larger in memory.
 _COPIED = ("path", "locator", "source_id", "title", "author", "date", "url", "metadata", "layout")
 # What tokenising `text` again does not give back. Both offsets are stored less the token's own, so are mostly zero.
@@ -65,6 +65,8 @@ def clean_split(job: Job, source: int, split: Split) -> StagedSplit:
 
 
 def record_batches(results: Iterable[Record | Reject], rejects: list[Reject]) -> Iterator[list[Record]]:
+    """A last batch that would be small joins the one before, since every part has a fixed cost."""
+    full: list[Record] = []
     batch: list[Record] = []
     size = 0
     for result in results:
@@ -73,11 +75,13 @@ def record_batches(results: Iterable[Record | Reject], rejects: list[Reject]) ->
             continue
         batch.append(result)
         size += len(result.text) + _ROW_COST + sum(map(len, result.metadata.values()))
+        if full and size >= PART_CHARACTERS // 2:
+            yield full
+            full = []
         if size >= PART_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+            full, batch, size = batch, [], 0
+    if full or batch:
+        yield full + batch
 
 
 def clean(records: list[Record], source_name: str, normaliser: Normaliser) -> pa.Table:

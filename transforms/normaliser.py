@@ -21,7 +21,7 @@ from transforms.text.characters import Characters
 from transforms.text.rewriting import rewrite
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
-from transforms.text.word_cache import WordCache
+from transforms.text.word_cache import PooledWordCache
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,9 @@ class Normaliser:
         return self._model.lexicon
 
     @cached_property
-    def keys(self) -> WordCache:
-        return WordCache(WordKeys(self.profile, self._model))
+    def keys(self) -> PooledWordCache:
+        keys = WordKeys(self.profile, self._model)
+        return PooledWordCache(lambda words, pool: pool.numbers(keys(words).ravel()).reshape(-1, 3, 2))
 
     def repaired(self, texts: Sequence[str]) -> Characters:
         return self._repair(texts, None)[0]

@@ -148,5 +148,7 @@ def test_a_lone_page_with_a_namespace_keeps_an_unresolved_hyphen(read):
 
 
 def test_a_misread_hansard_year_is_no_date(read):
-    (record,) = read({"a.csv": "url,volume,date,utterance,speaker,reo,text\nu,1,22 September 1308,1,Rewi,2,Kia ora\n"})
+    (record,) = read(
+        {"a.csv": "volume,date,utterance,speaker,reo,text\n1,22 September 1308,1,Rewi,2,Kia ora\n"}
+    ).records
     assert (record.date, record.metadata["date"]) == (None, "1308-09-22")

@@ -15,6 +15,11 @@ from transforms.orthography.speller import CONVENTIONS, SPELLING_LABELS
 from transforms.text.tokeniser import tokenise
 
 
+def keys_of(word):
+    rows, pool = normaliser_of("mi").keys([word])
+    return [pool.texts[number] for number in rows[0, :, 1]]
+
+
 def normalise(text, layout=Layout.PROSE):
     return normaliser_of("mi").normalise([text], [layout])
 
@@ -215,7 +220,7 @@ def test_normalising_twice_equals_once_and_no_macron_is_lost():
     ],
 )
 def test_keys(word, key, standard_key, lemma):
-    assert normaliser_of("mi").keys([word])[0, :, 1].tolist() == [key, standard_key, lemma]
+    assert keys_of(word) == [key, standard_key, lemma]
 
 
 def test_lemmas():
@@ -246,4 +251,4 @@ def test_lemmas():
         "wahine",
     ]
     expected = passives | {base: base for base in bases}
-    assert dict(zip(expected, normaliser_of("mi").keys(list(expected))[:, 2, 1], strict=True)) == expected
+    assert {word: keys_of(word)[2] for word in expected} == expected

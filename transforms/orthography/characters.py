@@ -13,7 +13,8 @@ from transforms.orthography.lexicon import Lexicon
 _CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 LEAD_BYTES, CONTINUATION = "ÂÃÄÅÊËÌâïð", re.compile(f"[{_CONTINUATION}]")
 _MOJIBAKE_RUN = re.compile(f"(?:[Â-ð][{_CONTINUATION}]+)+")
-_LOOSE = "(?:[¯ˉ]| \u0304)"
+LOOSE_MARKS = ("¯", "ˉ", " \u0304")
+_LOOSE = f"(?:{'|'.join(LOOSE_MARKS)})"
 _LOOSE_CHAIN = re.compile(rf"(?<![^\W\d_])[^\W\d_]*(?:{_LOOSE}(?: ?[^\W\d_]+)?)+")
 _DECOMPOSED = re.compile(r"[^\s]?[\u0300-\U0010ffff]+")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeffﬀ-ﬆ]|\xad(?![ \t\r]*\n)")

@@ -16,8 +16,9 @@ FILE = "macrons.npz"
 
 
 def option_names(forms: list[str], vowels: Vowels) -> list[tuple[int, int]]:
-    """Each spelling learns for itself, and with the words marked in the same places (`tāngata`, `wāhine`)."""
-    return [(name_of(form), name_of(f"{vowels.long_places(form)}{min(len(form), 5)}")) for form in forms]
+    """Each rival to the commonest spelling learns for itself, and a long one with its like (`tāngata`, `wāhine`)."""
+    shared = [name_of(f"{vowels.long_places(forms[0])}{vowels.long_places(form)}") * (len(form) > 4) for form in forms]
+    return [(0, 0), *zip(map(name_of, forms[1:]), shared[1:], strict=True)]
 
 
 @dataclass(frozen=True)

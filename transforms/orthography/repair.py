@@ -80,18 +80,18 @@ class Repairer:
             need |= _LOOSE | _ODD | _CONTROL | _ODD_SPACE
         if need & _CONTROL:
             text.apply(characters.controls(text.text))
-        if need & _LOOSE:
+        if need & _LOOSE and any(mark in text.text for mark in characters.LOOSE_MARKS):
             text.apply(characters.loose_macrons(text.text, self._lexicon))
-        if need & _ODD:
+        if need & _ODD and not unicodedata.is_normalized("NFC", text.text):
             text.apply(characters.composition(text.text))
         if layout is None:
             return text
         if layout == Layout.TWEET:
             text.apply(lines.masks(text.text))
-        elif "\n" in text.text:
+        elif need & (_BROKEN | _ODD_SPACE | _CONTROL):
             text.apply(lines.broken_words(text.text, self._lexicon, self._frequencies))
         if layout == Layout.PRINTED:
             text.apply(lines.printed_lines(text.text))
-        if need or layout == Layout.PRINTED:
+        if need & (_ODD_SPACE | _CONTROL) or layout == Layout.PRINTED:
             text.apply(lines.white_space(text.text))
         return text

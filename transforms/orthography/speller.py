@@ -7,10 +7,11 @@ import numpy as np
 from transforms.orthography import chooser
 from transforms.orthography.features import context_features
 from transforms.orthography.macron_model import MacronModel
-from transforms.orthography.word_spellings import MARKED, MERGED, RESTORED, WRITTEN, Sign, WordSpellings
+from transforms.orthography.word_spellings import FORMS, HYPHEN, MARKED, MERGED, RESTORED, WRITTEN, Sign, WordSpellings
 from transforms.profile import Profile
+from transforms.text.characters import compact
 from transforms.text.tokens import Tokens
-from transforms.text.word_cache import WordCache
+from transforms.text.word_cache import PooledWordCache
 
 SPELLING_LABELS = ("attested", "converted", "predicted")
 ATTESTED, CONVERTED, PREDICTED = range(3)
@@ -30,14 +31,18 @@ class Respelling:
     marked_words: np.ndarray  # In each document, as written.
 
 
+def _of_tokens(values: np.ndarray, word: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(values).take(word, axis=0)
+
+
 def _fragments(tokens: Tokens, rows: np.ndarray) -> np.ndarray:
     """Unmarked tokens that are no whole word: `U.S.`, `No. 3`, and the halves of a word broken at a line end."""
-    marks = np.array([(word == ".") + 2 * (word == "-") for word in tokens.words], np.int8)[tokens.word]
+    marks = _of_tokens(rows["punctuation"], tokens.word)
     after = np.flatnonzero(marks[1:]) + 1
     after = after[tokens.start[after] == tokens.end[after - 1]]
     before = after - 1
     initial = (tokens.end[before] - tokens.start[before] <= 2) & (rows["context"]["capital"][tokens.word[before]] > 0)
-    hyphens = after[marks[after] == 2]
+    hyphens = after[marks[after] == HYPHEN]
     second = hyphens[hyphens + 1 < tokens.documents[tokens.document[hyphens] + 1]] + 1
     found = np.concatenate([before[initial], hyphens - 1, second])
     return found[rows["sign"][tokens.word[found]] <= Sign.BARE]
@@ -46,15 +51,14 @@ def _fragments(tokens: Tokens, rows: np.ndarray) -> np.ndarray:
 class Speller:
     def __init__(self, profile: Profile, model: MacronModel) -> None:
         self._model = model
-        self.spellings = WordSpellings(profile, model)
-        self._rows = WordCache(self.spellings)
+        self._rows = PooledWordCache(WordSpellings(profile, model))
 
     def respell(self, tokens: Tokens, is_main: np.ndarray, in_main_sentence: np.ndarray) -> Respelling:
         """Only the tokens flagged `is_main` change. Unknown words are guessed at only `in_main_sentence`."""
-        rows = self._rows(tokens.words)
+        rows, pool = self._rows(tokens.words)
         is_main = is_main.copy()
         is_main[_fragments(tokens, rows)] = False
-        signs = np.where(is_main, np.ascontiguousarray(rows["sign"])[tokens.word], 0)
+        signs = _of_tokens(rows["sign"], tokens.word) * is_main
         showing = np.flatnonzero(signs)
         counts = np.bincount(
             tokens.document[showing] * np.int64(len(Sign)) + signs[showing],
@@ -67,33 +71,36 @@ class Speller:
         consistent = share >= CONSISTENT
         doubling = doubles > macrons + substitutes
 
-        changeable = (rows["options"] > 0) | rows["substituted"] | rows["merges"]
-        chosen = np.flatnonzero(is_main & changeable[tokens.word])
-        word, document, at_home = tokens.word[chosen], tokens.document[chosen], in_main_sentence[chosen]
-        choice = np.where(rows["substituted"][word], MARKED, WRITTEN)
+        converts = _of_tokens(rows["substituted"] | rows["merges"], tokens.word)
+        restorable = _of_tokens(rows["options"] > 0, tokens.word) & np.repeat(~consistent, np.diff(tokens.documents))
+        chosen = np.flatnonzero(is_main & (converts | restorable))
+        word, document = tokens.word[chosen], tokens.document[chosen]
+        choice = _of_tokens(np.where(rows["substituted"], MARKED, WRITTEN), word)
         # In well-macronised text, a name with double vowels is its owners' choice.
         keeps_names = consistent & (macrons >= NAME_RATIO * doubles)
-        as_chosen = keeps_names[document] & (rows["context"]["capital"] > 0)[word]
-        certain = (rows["merges"] & ~rows["merge_is_guess"])[word]
-        merges = np.where(certain, ~as_chosen, rows["merges"][word] & (doubling & (share > 0.5))[document])
+        as_chosen = keeps_names[document] & _of_tokens(rows["context"]["capital"] > 0, word)
+        trusts_guesses = (doubling & (share > 0.5))[document]
+        merges = _of_tokens(rows["merges"], word) & np.where(
+            _of_tokens(rows["merge_is_guess"], word), trusts_guesses, ~as_chosen
+        )
         choice[merges] = MERGED
-        restores = (rows["options"][word] > 0) & ~consistent[document] & ~merges & (at_home | ~rows["is_guess"][word])
+        restores = restorable[chosen] & ~merges & (in_main_sentence[chosen] | ~_of_tokens(rows["is_guess"], word))
         choice[restores] = RESTORED
-        open_ = np.flatnonzero(restores & (rows["options"][word] > 1))
+        open_ = np.flatnonzero(restores & _of_tokens(rows["options"] > 1, word))
         choice[open_] += self._choose(tokens, rows, chosen[open_], share[document[open_]])
 
-        pairs, form = np.unique(word * np.int64(rows["forms"].shape[1]) + choice, return_inverse=True)
-        pair_word, pair_choice = np.divmod(pairs, rows["forms"].shape[1])
-        forms = rows["forms"][pair_word, pair_choice]
-        predicted = (pair_choice >= RESTORED) & (forms != rows["forms"][pair_word, MARKED])
-        labels = np.select([predicted, forms != rows["forms"][pair_word, WRITTEN]], [PREDICTED, CONVERTED], ATTESTED)[
-            form
-        ]
+        pairs, form = compact(word * np.int64(FORMS) + choice, len(rows) * FORMS)
+        pair_word, pair_choice = np.divmod(pairs, FORMS)
+        numbers = rows["forms"][pair_word, pair_choice]
+        predicted = (pair_choice >= RESTORED) & (numbers != rows["forms"][pair_word, MARKED])
+        converted = numbers != rows["forms"][pair_word, WRITTEN]
+        labels = np.select([predicted, converted], [PREDICTED, CONVERTED], ATTESTED).take(form)
+        forms = [pool.texts[number] for number in numbers.tolist()]
         spelling = np.zeros(len(tokens), np.uint8)
         spelling[chosen] = labels
         convention = np.select([marked == 0, ~consistent, doubling, substitutes > macrons], [0, 1, 4, 3], 2)
         differs = labels != ATTESTED
-        return Respelling(chosen[differs], form[differs], forms.tolist(), spelling, convention, marked)
+        return Respelling(chosen[differs], form[differs], forms, spelling, convention, marked)
 
     def _choose(self, tokens: Tokens, rows: np.ndarray, chosen: np.ndarray, marked_share: np.ndarray) -> np.ndarray:
         context, names, priors = (np.ascontiguousarray(rows[name]) for name in ("context", "names", "priors"))
@@ -103,7 +110,9 @@ class Speller:
             part = slice(first, first + _CHUNK)
             word = tokens.word[chosen[part]]
             features = context_features(tokens, context, chosen[part])
-            scores = chooser.score(self._model.context_weights, features, names[word]) + priors[word]
+            scores = chooser.score(self._model.context_weights, features, names.take(word, axis=0)) + priors.take(
+                word, axis=0
+            )
             # The more a writer marks, the likelier that a bare vowel is meant.
-            best[part] = (scores + adds_marks[word] * np.log1p(-marked_share[part, None])).argmax(axis=1)
+            best[part] = (scores + adds_marks.take(word, axis=0) * np.log1p(-marked_share[part, None])).argmax(axis=1)
         return best

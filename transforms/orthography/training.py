@@ -19,6 +19,7 @@ from transforms.text.characters import sums_by
 from transforms.text.folding import fold
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
+from transforms.text.word_cache import TextPool
 
 WELL_MARKED = 0.93  # Of the words that need a macron, in a line and its neighbours.
 EVEN_SIZE = 30_000  # A longer text counts by the square root of its size, so that no house style rules.
@@ -103,8 +104,9 @@ def _lexicon(profile: Profile, vowels: Vowels, texts: list[Tokens], word_lists: 
 def _learn_context(profile: Profile, model: MacronModel, texts: list[Tokens]) -> np.ndarray:
     spellings, examples = WordSpellings(profile, model), []
     for source, tokens in enumerate(texts):
-        rows = spellings([model.lexicon.vowels.bare(word) for word in tokens.words])
-        matches = rows["forms"][:, RESTORED:] == np.array(tokens.words, object)[:, None]
+        pool = TextPool()
+        rows = spellings([model.lexicon.vowels.bare(word) for word in tokens.words], pool)
+        matches = rows["forms"][:, RESTORED:] == pool.numbers(tokens.words)[:, None]
         matches &= np.isfinite(rows["priors"])
         chosen = np.flatnonzero(((rows["options"] > 1) & matches.any(axis=1))[tokens.word])
         word = tokens.word[chosen]

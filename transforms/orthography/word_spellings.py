@@ -9,10 +9,13 @@ from transforms.orthography.lexicon import MOST_OPTIONS, entry_of, pieces
 from transforms.orthography.macron_model import LONG, PAIR, MacronModel, option_names
 from transforms.profile import Profile
 from transforms.text.folding import fold
+from transforms.text.word_cache import TextPool
 
 # An unknown word gains a macron only at these log odds. A name needs more, as it may be foreign.
 GUESS_ODDS, NAME_GUESS_ODDS = 0.0, 1.0
 LONGEST_WORD = 100
+STOP, HYPHEN = 1, 2
+_PUNCTUATION = {".": STOP, "-": HYPHEN}
 
 
 class Sign(IntEnum):
@@ -27,9 +30,11 @@ class Sign(IntEnum):
 
 # The columns of `forms`: as written; with real macrons; with double vowels merged; then restored, likeliest first.
 WRITTEN, MARKED, MERGED, RESTORED = range(4)
+FORMS = RESTORED + MOST_OPTIONS
 SPELLINGS = np.dtype(
     [
-        ("forms", object, RESTORED + MOST_OPTIONS),
+        ("forms", np.int32, FORMS),  # Numbers in a pool of texts.
+        ("punctuation", np.int8),
         ("context", CONTEXT),
         ("names", np.uint32, (MOST_OPTIONS, 2)),
         ("priors", np.float32, MOST_OPTIONS),
@@ -45,23 +50,24 @@ class WordSpellings:
     def __init__(self, profile: Profile, model: MacronModel) -> None:
         self._profile, self._model, self._lexicon, self._vowels = profile, model, model.lexicon, model.lexicon.vowels
 
-    def __call__(self, words: list[str]) -> np.ndarray:
+    def __call__(self, words: list[str], pool: TextPool) -> np.ndarray:
         rows = np.zeros(len(words), SPELLINGS)
+        rows["punctuation"] = [_PUNCTUATION.get(word, 0) for word in words]
         keys = [fold(word) for word in words]
         well_formed, fixed = self._profile.word.fullmatch, set(self._profile.as_written)
         native = [i for i, key in enumerate(keys) if len(key) <= LONGEST_WORD and well_formed(key)]
         native = [i for i in native if words[i].lower() not in fixed]
         marked = [self._vowels.with_macrons(words[i]) for i in native]
         merged, merge_is_guess = self.merge_pairs(marked)
-        rows["forms"][:] = np.array(words, object)[:, None]
-        rows["forms"][native, MARKED], rows["forms"][native, MERGED] = marked, merged
+        rows["forms"][:] = pool.numbers(words)[:, None]
+        rows["forms"][native, MARKED], rows["forms"][native, MERGED] = pool.numbers(marked), pool.numbers(merged)
         rows["substituted"] = rows["forms"][:, MARKED] != rows["forms"][:, WRITTEN]
         rows["merges"] = rows["forms"][:, MERGED] != rows["forms"][:, MARKED]
         rows["merge_is_guess"][native] = merge_is_guess
         rows["sign"][native] = list(map(self._sign, [words[i] for i in native], marked, merged, merge_is_guess))
-        self._restore(rows, native, marked)
+        self._restore(rows, dict(zip(native, marked, strict=True)), pool)
         for number in np.flatnonzero(rows["merges"] & ~rows["merge_is_guess"]).tolist():
-            keys[number] = fold(rows["forms"][number, MERGED])
+            keys[number] = fold(pool.texts[rows["forms"][number, MERGED]])
         classes = [self._model.classes.get(key, 0) for key in keys]
         rows["context"] = [
             context_row(key, word[:1].isupper(), number, number < 0)
@@ -104,11 +110,11 @@ class WordSpellings:
             return Sign.DOUBLE
         return Sign.BARE if self._lexicon.surely_long(word.lower()) else Sign.NONE
 
-    def _restore(self, rows: np.ndarray, native: list[int], marked: list[str]) -> None:
+    def _restore(self, rows: np.ndarray, words: dict[int, str], pool: TextPool) -> None:
         vowels, lexicon = self._vowels, self._lexicon
         places: dict[int, list[int]] = {}
         unknown: list[tuple[int, int, str]] = []
-        for number, word in zip(native, marked, strict=True):
+        for number, word in words.items():
             lower = word.lower()
             bare = vowels.bare(lower)
             forms = lexicon.spellings(bare)
@@ -116,7 +122,7 @@ class WordSpellings:
                 fitting = lexicon.fitting(lower)
                 forms = [lower] if lower in fitting or not fitting else fitting[:1]
             if len(forms) > 1:
-                self._offer(rows[number], word, forms)
+                self._offer(rows[number], word, forms, pool)
             elif forms:
                 if forms[0] != lower:
                     places[number] = vowels.long_places(forms[0])
@@ -130,20 +136,18 @@ class WordSpellings:
                         unknown.append((number, start, piece))
         slots = [[i for i, letter in enumerate(piece) if letter in vowels.short] for _, _, piece in unknown]
         all_odds = self._model.letter_odds(LONG, [piece for _, _, piece in unknown], slots)
-        words = rows["forms"][:, MARKED]
         for (number, start, _), own, odds in zip(unknown, slots, all_odds, strict=True):
             needed = NAME_GUESS_ODDS if words[number][start].isupper() else GUESS_ODDS
             places[number] += [start + place for place, value in zip(own, odds, strict=True) if value > needed]
         rows["is_guess"][[number for number, _, _ in unknown]] = True
         changed = [number for number, chosen in places.items() if chosen]
         rows["options"][changed] = 1
-        rows["forms"][changed, RESTORED] = [vowels.lengthened(words[number], places[number]) for number in changed]
+        rows["forms"][changed, RESTORED] = pool.numbers(vowels.lengthened(words[i], places[i]) for i in changed)
 
-    def _offer(self, row: np.void, word: str, forms: list[str]) -> None:
+    def _offer(self, row: np.void, word: str, forms: list[str], pool: TextPool) -> None:
         count = row["options"] = len(forms)
-        row["forms"][RESTORED : RESTORED + count] = [
-            self._vowels.lengthened(word, self._vowels.long_places(f)) for f in forms
-        ]
+        spelt = (self._vowels.lengthened(word, self._vowels.long_places(form)) for form in forms)
+        row["forms"][RESTORED : RESTORED + count] = pool.numbers(spelt)
         row["names"][:count] = option_names(forms, self._vowels)
         row["priors"] = -np.inf
         row["priors"][:count] = np.log([self._lexicon.weight(form) for form in forms]) / 2

@@ -18,6 +18,7 @@ from transforms.senses.linking import Mention, PlaceWords, link
 from transforms.senses.rules import WINDOW, read_terms
 from transforms.senses.targets import Targets
 from transforms.sinks.corpus import open_snapshot
+from transforms.text.characters import Words
 from transforms.text.columns import codes_of
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
@@ -64,7 +65,7 @@ class PlaceFinder:
         sentence, start, end = (table[name].to_numpy() for name in ("sentence", "start", "end"))
         new_document = np.diff(document, prepend=-1, append=-1) != 0
         new_sentence = new_document | (np.diff(sentence, prepend=-1, append=-1) != 0)
-        tokens = Tokens(words, word, start, end, np.flatnonzero(new_sentence), np.flatnonzero(new_document))
+        tokens = Tokens(Words(words), word, start, end, np.flatnonzero(new_sentence), np.flatnonzero(new_document))
         keys = [fold(form) for form in words]
 
         inside = np.array([*(label == "I-LOC" for label in entities), False])[entity] & ~new_sentence[:-1]

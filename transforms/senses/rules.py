@@ -11,6 +11,7 @@ from transforms.senses.lexicon import Lexicon, spelling_of
 from transforms.senses.rows import rows_of
 from transforms.senses.targets import Found, Targets
 from transforms.senses.uses import REACH, Uses
+from transforms.text.characters import Words
 from transforms.text.decoding import read_text
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
@@ -74,7 +75,7 @@ def terms_near(uses: Uses, terms: Targets) -> tuple[np.ndarray, np.ndarray, np.n
     window = uses.window.copy()
     window[:, REACH] = 0
     word, bounds = window.ravel(), np.arange(len(uses) + 1) * window.shape[1]
-    found: Found = terms.find(Tokens(uses.forms, word, word, word, bounds, bounds))
+    found: Found = terms.find(Tokens(Words(uses.forms), word, word, word, bounds, bounds))
     distances = abs(uses.distances.ravel())
     distance = np.minimum(distances[found.first], distances[found.first + found.length - 1])
     near = (distance > 0) & (distance <= WINDOW)

@@ -28,9 +28,15 @@ def table_of(schema: pa.Schema, columns: Mapping[str, pa.Array], source: Source)
     """In the schema's order, with the source's rights on every row, and null where a column is not given."""
     length = len(next(iter(columns.values())))
     given = {**columns, **{name: constant(value, length) for name, value in source_facts(source).items()}}
-    return pa.table(
-        {field.name: given[field.name] if field.name in given else pa.nulls(length, field.type) for field in schema}
+    arrays = [given[field.name] if field.name in given else pa.nulls(length, field.type) for field in schema]
+    table = pa.table(arrays, schema.names)
+    return table.cast(
+        pa.schema(own.with_nullable(field.nullable) for own, field in zip(table.schema, schema, strict=True))
     )
+
+
+def _leaves(schema: pa.Schema) -> list[str]:
+    return [*schema.names, "metadata.key_value.key", "metadata.key_value.value"]
 
 
 def write_table(
@@ -42,8 +48,8 @@ def write_table(
         pq.ParquetWriter(
             file,
             schema,
-            compression="zstd",
-            compression_level=1,
+            # zstd on whole texts would take longer than reading and cleaning them.
+            compression={column: "snappy" if column.startswith("text") else "zstd" for column in _leaves(schema)},
             store_schema=False,
             use_dictionary=[column for column in schema.names if column not in _UNREPEATED],
             column_encoding={column: "DELTA_BINARY_PACKED" for column in schema.names if column in _RISING},

@@ -16,7 +16,7 @@ from transforms.tagging.resources import corpus_files, texts_in
 from transforms.tagging.selection import LONGEST, SHORTEST, Passage, confidence_of, least_certain, sentence_key
 from transforms.tagging.sheet import Column, check_new_sheet, write_sheet
 from transforms.tagging.tagger import Tagger
-from transforms.text.characters import sums_by
+from transforms.text.characters import Words, sums_by
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
 
@@ -104,4 +104,4 @@ def _passage(table: pa.Table) -> Passage:
     usable = (sums_by(sentences, foreign) <= _FOREIGN_SHARE * np.diff(sentences)) & ~boilerplate[sentences[:-1]]
     nowhere = np.zeros(len(word), np.int32)
     origins = table["document_id"].take(sentences[:-1]).to_pylist()
-    return Passage(Tokens(words, word, nowhere, nowhere, sentences, sentences), origins, usable)
+    return Passage(Tokens(Words(words), word, nowhere, nowhere, sentences, sentences), origins, usable)

@@ -94,7 +94,7 @@ class Crf:
 
     def _scores(self, tokens: Tokens) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """Runs of whole sentences: their tokens, their offsets within the run, and each token's score for each tag."""
-        rows = self._rows([*tokens.words, ""])
+        rows = self._rows(tokens.words.plus(""))
         hashes = np.ascontiguousarray(rows.view(np.uint64)[:, self._hashes_start :].T)
         listed = self._names.match(tokens, hashes[-2:, :-1].T)
         word = np.require(tokens.word, np.int32, ["C", "W"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +29,15 @@ def sums_by(offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.diff(offsets_of(values)[offsets])
 
 
+def compact(numbers: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """`np.unique` with its inverse, for numbers below a limit, without sorting."""
+    present = np.zeros(limit, np.bool_)
+    present[numbers] = True
+    distinct, places = np.flatnonzero(present), np.empty(limit, np.int32)
+    places[distinct] = np.arange(len(distinct))
+    return distinct, places.take(numbers)
+
+
 @dataclass(frozen=True)
 class Characters:
     """String `i` is `points[offsets[i]:offsets[i + 1]]`."""
@@ -48,6 +58,19 @@ class Characters:
     def hashes(self) -> np.ndarray:
         """A 64-bit hash of each string. Stored models depend on it, so it never changes."""
         return _hash_strings(self.points, self.offsets)
+
+
+class Words(list[str]):
+    """A list that is not changed once made, so every cache can share its hashes."""
+
+    @cached_property
+    def hashes(self) -> np.ndarray:
+        return Characters.of(self).hashes()
+
+    def plus(self, word: str) -> "Words":
+        longer = Words([*self, word])
+        longer.hashes = np.append(self.hashes, Words([word]).hashes)
+        return longer
 
 
 class CharacterTable:

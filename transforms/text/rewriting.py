@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from transforms.kernels import kernel
-from transforms.text.characters import Characters, offsets_of
+from transforms.text.characters import Characters, Words, offsets_of
 from transforms.text.tokens import Tokens
 
 
@@ -32,7 +32,7 @@ def rewrite(
     numbers = dict(zip(tokens.words, range(len(tokens.words)), strict=True))
     word = tokens.word.copy()
     word[changed] = np.array([numbers.setdefault(written, len(numbers)) for written in forms], np.int32)[form]
-    return Characters(points, offsets), Tokens(list(numbers), word, start, end, tokens.sentences, tokens.documents)
+    return Characters(points, offsets), Tokens(Words(numbers), word, start, end, tokens.sentences, tokens.documents)
 
 
 @kernel

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from transforms.kernels import kernel
-from transforms.text.characters import Characters, CharacterTable
+from transforms.text.characters import Characters, CharacterTable, Words
 from transforms.text.folding import APOSTROPHES, HYPHENS
 from transforms.text.tokens import Tokens
 
@@ -18,7 +18,10 @@ SPACE, NEWLINE, LETTER, DIGIT, UPPER, LOWER, MARK, JOINER, SEPARATOR, STOP, CLOS
 ALPHANUMERIC = LETTER | DIGIT
 # A line that ends this early was ended on purpose: it is a heading or an item, not wrapped prose.
 SHORT_LINE = 40
-_TITLES = frozenset("Mr Mrs Ms Dr Hon Rt Rev St Mt Prof Capt Col Messrs No Vol vol pp cf vs".split())  # noqa: SIM905
+_TITLES = tuple("Mr Mrs Ms Dr Hon Rt Rev St Mt Prof Capt Col Messrs No Vol vol pp cf vs".split())  # noqa: SIM905
+
+
+_ONE = np.uint64(1)  # Unsigned indexes spare Numba its test for negative ones.
 
 
 def _classify(character: str) -> int:
@@ -45,11 +48,13 @@ def tokenise(texts: Sequence[str] | Characters) -> Tokens:
     characters = texts if isinstance(texts, Characters) else Characters.of(texts)
     points, offsets = characters.points, characters.offsets
     classes = classes_of(points)
-    start, end, documents = _find_tokens(points, classes, offsets)
-    word, word_points, word_offsets = _number_words(points, offsets, start, end, documents)
-    words = Characters(word_points, word_offsets).strings()
-    titles = np.fromiter(map(_TITLES.__contains__, words), np.bool_, len(words))
-    sentences = _find_sentences(points, classes, offsets, start, end, documents, titles[word])
+    start, end, hashes, documents = _find_tokens(points, classes, offsets)
+    word, word_points, word_offsets = _number_words(points, offsets, start, end, hashes, documents)
+    spelt = Characters(word_points, word_offsets)
+    words = Words(spelt.strings())
+    words.hashes = spelt.hashes()
+    titles = np.isin(words.hashes, Words(_TITLES).hashes)
+    sentences = _find_sentences(points, classes, offsets, start, end, documents, word, titles)
     return Tokens(words, word, start, end, sentences, documents)
 
 
@@ -97,70 +102,74 @@ def _end_of_symbol(points: np.ndarray, classes: np.ndarray, first: int, limit: i
 
 
 @kernel
-def _find_tokens(
-    points: np.ndarray, classes: np.ndarray, offsets: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    start = np.empty(len(points), np.int32)
-    end = np.empty(len(points), np.int32)
+def _mix(value: np.uint64, point: int) -> np.uint64:
+    return (value ^ value >> np.uint64(32) ^ np.uint64(point)) * np.uint64(0x9E3779B97F4A7C15)
+
+
+@kernel
+def _find_tokens(points: np.ndarray, classes: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, ...]:
+    start, end = np.empty(len(points), np.int32), np.empty(len(points), np.int32)
+    hashes = np.empty(len(points), np.uint64)
     documents = np.zeros(len(offsets), np.int64)
-    count = 0
+    count = np.uint64(0)
     for document in range(len(offsets) - 1):
-        base, limit = offsets[document], offsets[document + 1]
+        base, limit = np.uint64(offsets[document]), np.uint64(offsets[document + 1])
         i = base
         while i < limit:
             if classes[i] & SPACE:
-                i += 1
+                i += _ONE
                 continue
-            start[count] = i - base
-            if classes[i] & ALPHANUMERIC:
-                while i < limit and classes[i] & ALPHANUMERIC:
-                    i += 1
-                if i < limit and not classes[i] & SPACE:
-                    i = _end_of_word(points, classes, base + start[count], limit)
-            elif (points[i] == ord("#") or points[i] == ord("@")) and i + 1 < limit and classes[i + 1] & LETTER:
-                i = _end_of_word(points, classes, i + 1, limit)
-            else:
-                i = _end_of_symbol(points, classes, i, limit)
-            end[count] = i - base
-            count += 1
+            first, value = i, _ONE
+            while i < limit and classes[i] & ALPHANUMERIC:
+                value = _mix(value, points[i])
+                i += _ONE
+            if i < limit and not classes[i] & SPACE:  # Anything but a plain word before a space.
+                last = np.uint64(_end_of_token(points, classes, np.int64(first), np.int64(limit)))
+                while i < last:
+                    value = _mix(value, points[i])
+                    i += _ONE
+            start[count], end[count], hashes[count] = first - base, i - base, value
+            count += _ONE
         documents[document + 1] = count
-    return start[:count].copy(), end[:count].copy(), documents
+    return start[:count].copy(), end[:count].copy(), hashes[:count], documents
+
+
+@kernel
+def _end_of_token(points: np.ndarray, classes: np.ndarray, first: int, limit: int) -> int:
+    if classes[first] & ALPHANUMERIC:
+        return _end_of_word(points, classes, first, limit)
+    if points[first] in (ord("#"), ord("@")) and first + 1 < limit and classes[first + 1] & LETTER:
+        return _end_of_word(points, classes, first + 1, limit)
+    return _end_of_symbol(points, classes, first, limit)
 
 
 @kernel
 def _number_words(
-    points: np.ndarray, offsets: np.ndarray, start: np.ndarray, end: np.ndarray, documents: np.ndarray
+    points: np.ndarray,
+    offsets: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    hashes: np.ndarray,
+    documents: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    size = 16
-    while size < len(start) + len(start) // 4:
-        size *= 2
-    slots = np.zeros(size, np.int32)  # A word's number plus one.
-    word = np.empty(len(start), np.int32)
-    word_points = np.empty(len(points), np.uint32)
-    word_offsets = np.zeros(len(start) + 1, np.int64)
+    bits = 4
+    while 1 << bits < len(start) + len(start) // 4:
+        bits += 1
+    slots, mask = np.zeros(1 << bits, np.uint32), np.uint64((1 << bits) - 1)  # A word's number plus one.
+    word, word_hashes = np.empty(len(start), np.int32), np.empty(len(start) + 1, np.uint64)
+    word_points, word_offsets = np.empty(len(points), np.uint32), np.zeros(len(start) + 1, np.int64)
     count = 0
     for document in range(len(offsets) - 1):
-        for token in range(documents[document], documents[document + 1]):
-            first, length = offsets[document] + start[token], end[token] - start[token]
-            value = np.uint64(length)
-            for i in range(first, first + length):
-                value = (value ^ np.uint64(points[i])) * np.uint64(0x9E3779B97F4A7C15)
-            slot = np.int64(value >> np.uint64(33)) & (size - 1)
-            while slots[slot]:
-                known = word_offsets[slots[slot] - 1]
-                if word_offsets[slots[slot]] - known == length:
-                    same = 0
-                    while same < length and word_points[known + same] == points[first + same]:
-                        same += 1
-                    if same == length:
-                        break
-                slot = (slot + 1) & (size - 1)
+        for token in range(np.uint64(documents[document]), np.uint64(documents[document + 1])):
+            slot = hashes[token] >> np.uint64(64 - bits)
+            while slots[slot] and word_hashes[slots[slot]] != hashes[token]:
+                slot = (slot + _ONE) & mask
             if not slots[slot]:
-                for i in range(length):
-                    word_points[word_offsets[count] + i] = points[first + i]
-                word_offsets[count + 1] = word_offsets[count] + length
+                for i in range(end[token] - start[token]):
+                    word_points[word_offsets[count] + i] = points[offsets[document] + start[token] + i]
+                word_offsets[count + 1] = word_offsets[count] + end[token] - start[token]
                 count += 1
-                slots[slot] = count
+                slots[slot], word_hashes[count] = count, hashes[token]
             word[token] = slots[slot] - 1
     return word, word_points[: word_offsets[count]], word_offsets[: count + 1]
 
@@ -173,6 +182,7 @@ def _find_sentences(
     start: np.ndarray,
     end: np.ndarray,
     documents: np.ndarray,
+    word: np.ndarray,
     is_title: np.ndarray,
 ) -> np.ndarray:
     sentences = np.empty(len(start) + 1, np.int64)
@@ -199,7 +209,7 @@ def _find_sentences(
                 stopped = True
                 if token > first and points[base + start[token]] == ord(".") and end[token - 1] == start[token]:
                     initial = end[token - 1] - start[token - 1] == 1 and classes[base + start[token - 1]] & UPPER != 0
-                    stopped = not (initial or is_title[token - 1])
+                    stopped = not (initial or is_title[word[token - 1]])
             elif breaks or not here & CLOSER:
                 stopped = False
     sentences[count] = len(start)

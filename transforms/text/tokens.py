@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from transforms.text.characters import offsets_of, owners_of, sums_by
+from transforms.text.characters import Words, offsets_of, owners_of, sums_by
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Tokens:
     A sentence is never empty and lies in one document; a document may be empty.
     """
 
-    words: list[str]
+    words: Words
     word: np.ndarray  # int32
     start: np.ndarray  # int32
     end: np.ndarray  # int32
@@ -34,7 +34,7 @@ class Tokens:
         lengths = np.array([len(form) for form in numbers], np.int64)[word]
         places = offsets_of(lengths + 1)
         start = (places[:-1] - np.repeat(places[documents[:-1]], np.diff(documents))).astype(np.int32)
-        return cls(list(numbers), word, start, (start + lengths).astype(np.int32), np.unique(offsets), documents)
+        return cls(Words(numbers), word, start, (start + lengths).astype(np.int32), np.unique(offsets), documents)
 
     def __len__(self) -> int:
         return len(self.word)

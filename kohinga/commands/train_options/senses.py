@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from kohinga.senses import count_in_beam
 from transforms.senses.methods import DEFAULT, METHODS
 
 KINDS = {
@@ -30,7 +29,6 @@ def add_train_options(parser: argparse.ArgumentParser, kind: str) -> None:
     parser.add_argument("--inventory", **_PATHS, metavar="FILE", help="definitions: a table, or wordnet .tab files")
     parser.add_argument("--words", nargs="+", metavar="WORD", help="the words of the inventory to decide")
     parser.add_argument("--wordnet", **_PATHS, metavar="FILE", help="synonyms: Open Multilingual Wordnet .tab files")
-    parser.set_defaults(counter=count_in_beam)
 
 
 def add_vectors_option(parser: argparse.ArgumentParser) -> None:

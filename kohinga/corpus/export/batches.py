@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from kohinga.corpus.export import public
 from kohinga.corpus.parts import Part, Scope
 from schemas.tables import RIGHTS, TOKENS
-from transforms.text.characters import offsets_of
+from transforms.text.characters import Words, offsets_of
 from transforms.text.columns import codes_of
 from transforms.text.folding import APOSTROPHES
 from transforms.text.tokens import Tokens
@@ -59,7 +59,7 @@ class Batch:
         word, words = codes_of(form)
         sentences = np.flatnonzero(np.append(self._part.opens_sentence[np.asarray(self._is_taken)], True))
         documents = offsets_of(np.diff(self._part.offsets)[self._taken])
-        return Tokens(words, word, start.to_numpy(), end.to_numpy(), sentences, documents)
+        return Tokens(Words(words), word, start.to_numpy(), end.to_numpy(), sentences, documents)
 
     def token_table(self) -> pa.Table:
         """As plain text, since Parquet would store a dictionary whole."""
