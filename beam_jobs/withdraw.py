@@ -49,7 +49,7 @@ def withdraw(current: Snapshot, more: Withdrawn, workers: int | None, beam_optio
     large = current.manifest["counts"]["words"] >= _WORTH_WORKERS_WORDS
     lanes = None if runner_name(beam_options) else workers or (usable_cores() if large else 1)
     server = current.manifest["recipe"]["output"]["mongo"]
-    folders = []
+    folders: list[str] = []
     for snapshot in [current, *(other for other in all_snapshots(store) if other.folder != current.folder)]:
         folder = f"{snapshot.folder.partition('-')[0]}-{digest(withdrawn)[:8]}"
         if folder not in folders and (catalogue := catalogue_of(snapshot, withdrawn, lanes)) is not None:

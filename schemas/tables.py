@@ -33,7 +33,8 @@ _TOKENS = pa.schema(
     ]
 )
 # Declaring that a column has no nulls makes it a quarter quicker to write.
-_OPTIONAL = ("lang", "pos", "entity", "sense", "sense_method", "sense_confidence", "features", "licence", "kaitiaki")
+_OPTIONAL = {"lang", "pos", "entity", "sense", "sense_method", "sense_confidence", "features", "licence", "kaitiaki"}
+_OPTIONAL |= {"original_start", "original_end"}  # A public export leaves a tweet's out.
 TOKENS = pa.schema(field.with_nullable(field.name in _OPTIONAL) for field in _TOKENS)
 REJECTS = pa.schema(_text("source", "path", "locator", "reason", *RIGHTS))
 TABLES = {"documents": DOCUMENTS, "tokens": TOKENS, "rejects": REJECTS}

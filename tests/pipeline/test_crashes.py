@@ -37,7 +37,8 @@ for line in sys.stdin:
 """
 
 
-def test_kill_at_every_step_leaves_a_whole_snapshot(tmp_path, small_parts):
+@pytest.mark.parametrize("stride", [4, pytest.param(1, marks=pytest.mark.slow)])
+def test_kill_at_any_step_leaves_a_whole_snapshot(tmp_path, small_parts, stride):
     write_many(tmp_path / "in", 1, 3)
     (recipe := tmp_path / "r.toml").write_text('models = []\n[[sources]]\npath = "in"\n[output]\nkeep_snapshots = 1')
     kohinga.build(recipe, tmp_path / "old")
@@ -46,7 +47,7 @@ def test_kill_at_every_step_leaves_a_whole_snapshot(tmp_path, small_parts):
     old, new, seen = contents(tmp_path / "old"), contents(tmp_path / "new"), set()
     command = [sys.executable, "-c", DIE_AT, tmp_path / "in", tmp_path / "scratch"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as killer:
-        for step in range(1, 100):
+        for step in range(1, 100, stride):
             subprocess.run(["cp", "-a", tmp_path / "old", out := tmp_path / f"out{step}"], check=True)
             print(out, step, file=killer.stdin, flush=True)
             if (status := int(killer.stdout.readline())) == 0:

@@ -124,7 +124,7 @@ def _find_tokens(points: np.ndarray, classes: np.ndarray, offsets: np.ndarray) -
                 value = _mix(value, points[i])
                 i += _ONE
             if i < limit and not classes[i] & SPACE:  # Anything but a plain word before a space.
-                last = np.uint64(_end_of_token(points, classes, np.int64(first), np.int64(limit)))
+                last = np.uint64(_end_of_token(points, classes, first, limit))
                 while i < last:
                     value = _mix(value, points[i])
                     i += _ONE
@@ -135,7 +135,8 @@ def _find_tokens(points: np.ndarray, classes: np.ndarray, offsets: np.ndarray) -
 
 
 @kernel
-def _end_of_token(points: np.ndarray, classes: np.ndarray, first: int, limit: int) -> int:
+def _end_of_token(points: np.ndarray, classes: np.ndarray, start: np.uint64, end: np.uint64) -> int:
+    first, limit = int(np.int64(start)), int(np.int64(end))
     if classes[first] & ALPHANUMERIC:
         return _end_of_word(points, classes, first, limit)
     if points[first] in (ord("#"), ord("@")) and first + 1 < limit and classes[first + 1] & LETTER:
