@@ -1,5 +1,3 @@
-import sys
+from kohinga.cli import run
 
-from kohinga.cli import main
-
-sys.exit(main())
+run()

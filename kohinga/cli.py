@@ -1,6 +1,7 @@
 """The `kohinga` command."""
 
 import argparse
+import gc
 import importlib
 import os
 import pkgutil
@@ -46,3 +47,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("kohinga: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+def run() -> NoReturn:
+    """As a process of its own, it can spare the garbage collector walking every library that it has imported."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -102,6 +102,7 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
     from transforms.sinks import conllu
 
     annotators = annotators_of(language, models)
+    lang = None
     if tokenised:
         tokens = Tokens.of_sentences([re.findall(r"[^ \t\r]+", line) for line in text.split("\n")], one_document=True)
     elif models is None:
@@ -109,10 +110,7 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
         tokens, lang = result.tokens, result.languages.token
     else:  # The models may be for any language, so its spelling is left alone.
         tokens = tokenise([unicodedata.normalize("NFC", text)])
-    if not len(tokens):
-        return iter(())
-    known = {}
-    if models is None:
-        normaliser = normaliser_of(language)
-        known = word_columns(normaliser, tokens, normaliser.identifier.label(tokens).token if tokenised else lang)
-    return conllu.sentences(tokens, known | annotate(annotators, tokens, known))
+    lang = normaliser_of(language).identifier.label(tokens).token if models is None and tokenised else lang
+    if len(tokens):
+        known = word_columns(normaliser_of(language), tokens, lang) if lang is not None else {}
+        yield from conllu.sentences(tokens, known | annotate(annotators, tokens, known))

@@ -1,10 +1,19 @@
 """The one way that we compile a loop."""
 
 from collections.abc import Callable
-from functools import cached_property, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def _load_cached(cache: Any, signature: Any, context: Any) -> Any:
+    """Numba's own loader first imports its whole compiler, and SciPy, which code already compiled does not need."""
+    from numba.core.runtime import rtsys
+
+    rtsys.initialize(context)
+    with cache._guard_against_spurious_io_errors():
+        return cache._load_overload(signature, context)
 
 
 class _Kernel:
@@ -19,9 +28,11 @@ class _Kernel:
         import numba
 
         try:
-            return numba.njit(cache=True, nogil=True)(self._function)
+            dispatcher = numba.njit(cache=True, nogil=True)(self._function)
         except RuntimeError:  # Neither cache folder can be written.
             return numba.njit(nogil=True)(self._function)
+        dispatcher._cache.load_overload = partial(_load_cached, dispatcher._cache)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 
 from schemas.records import Layout
 from transforms.language.identifier import Identifier, Languages
-from transforms.orthography.edits import EditedText
+from transforms.orthography.edits import EditedText, original_spans
 from transforms.orthography.lexicon import Lexicon
 from transforms.orthography.macron_model import MacronModel
 from transforms.orthography.repair import Repairer
@@ -68,10 +68,7 @@ class Normaliser:
         languages = self.identifier.label(tokens)
         in_main_sentence = (languages.sentence == languages.main)[tokens.sentence]
         respelt = self._speller.respell(tokens, languages.token == languages.main, in_main_sentence)
-        start, end = tokens.start.copy(), tokens.end.copy()
-        for number, edits in edited.items():
-            own = slice(*tokens.documents[number : number + 2])
-            start[own], end[own] = edits.original_spans(start[own], end[own])
+        start, end = original_spans(tokens, edited)
         spelling = respelt.spelling
         spelling[(spelling == ATTESTED) & (end - start != tokens.end - tokens.start)] = CONVERTED
         text, tokens = rewrite(text, tokens, respelt.changed, respelt.form, respelt.forms)

@@ -39,11 +39,12 @@ def find_pairs(catalogue: Catalogue, bands: list[str]) -> np.ndarray:
     letters = table["letters"].to_numpy()[examples]
     texts = np.argsort(letters, kind="stable")  # So that a bucket's neighbours are of like length.
     texts = texts[letters[texts] >= FEWEST_LETTERS]
-    found = [np.empty(0, np.int64)]
+    found, place_bits = [np.empty(0, np.int64)], len(texts).bit_length()
     for band in bands:
-        values = table[band].to_numpy()[examples[texts]]
-        order = np.argsort(values, kind="stable")
-        values, members = values[order], texts[order]
+        # One plain sort of the band's hash with the text's place below it is many times quicker than a stable argsort.
+        hashed = table[band].to_numpy()[examples[texts]] * np.uint64(0x9E3779B97F4A7C15) >> place_bits << place_bits
+        keys = np.sort(hashed | np.arange(len(texts), dtype=np.uint64))
+        values, members = keys >> place_bits, texts[keys & ((1 << place_bits) - 1)]
         for step in range(1, NEIGHBOURS + 1):
             same = np.flatnonzero(values[step:] == values[:-step])
             shorter, longer = members[same], members[same + step]

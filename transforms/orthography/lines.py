@@ -11,7 +11,8 @@ from transforms.text.folding import fold
 _BROKEN_WORD = re.compile(r"(?<=[^\W_])([-‐¬\xad])[ \t\r]*\n[ \t]*(?=([^\W_]+(?:-[^\W_]+)*))")
 _WORD_END = re.compile(r"[^\W_]+(?:-[^\W_]+)*$")
 _SPACE = re.compile(r"^\s+|\s{2,}|[^\S \n]|\s\Z")
-_MASKS = re.compile(r"(?P<link>\bhttps?://\S*[\w/]|\bpic\.twitter\.com/\w+)|(?<![\w@])@\w{1,15}\b")
+# Each choice starts with a plain letter, which lets the search skip ahead.
+_MASKS = re.compile(r"h(?<!\wh)ttps?://\S*[\w/]|p(?<!\wp)ic\.twitter\.com/\w+|@(?<![\w@]@)\w{1,15}\b")
 _LONGEST_WORD = 60
 _SHORT_LINE = 0.7  # Of the usual width.
 _STOPS = tuple('.!?:”"’')
@@ -83,4 +84,4 @@ def white_space(text: str) -> Iterator[Edit]:
 
 def masks(text: str) -> Iterator[Edit]:
     for match in _MASKS.finditer(text):
-        yield *match.span(), "<link>" if match["link"] else "<user>"
+        yield *match.span(), "<user>" if match[0][0] == "@" else "<link>"

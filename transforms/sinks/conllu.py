@@ -1,6 +1,7 @@
 """Annotated tokens as CoNLL-U."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import count, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,7 @@ from transforms.text.tokens import Tokens
 
 UNIVERSAL_TAGS = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 _MISC = {"Lang": "lang", "NER": "entity", "Sense": "sense", "Spelling": "spelling"}
+_TOKENS_A_RUN = 500_000
 COLUMNS = ("lemma", "pos", "features", *_MISC.values())
 
 
@@ -52,9 +54,14 @@ def blocks(tokens: Tokens, columns: Mapping[str, pa.Array], ids: Iterable[str]) 
         yield f"# sent_id = {id}\n# text = {text[:-1]}\n{rows}\n"
 
 
-def sentences(tokens: Tokens, columns: Mapping[str, pa.Array], first_id: int = 1, prefix: str = "") -> Iterator[str]:
-    """As `blocks`, with the sentences numbered."""
-    return blocks(tokens, columns, (f"{prefix}{first_id + number}" for number in range(len(tokens.sentences))))
+def sentences(tokens: Tokens, columns: Mapping[str, pa.Array]) -> Iterator[str]:
+    """As `blocks`, numbered from 1, and made a run at a time so that a book takes little memory."""
+    cuts = np.unique(np.searchsorted(tokens.sentences, [*range(0, len(tokens), _TOKENS_A_RUN), len(tokens)]))
+    for first, last in pairwise(cuts.tolist()):
+        offsets = tokens.sentences[first : last + 1] - tokens.sentences[first]
+        own = slice(int(tokens.sentences[first]), int(tokens.sentences[last]))
+        run = Tokens(tokens.words, tokens.word[own], tokens.start[own], tokens.end[own], offsets, offsets[[0, -1]])
+        yield from blocks(run, {name: column[own] for name, column in columns.items()}, map(str, count(first + 1)))
 
 
 def _note(label: str) -> Callable[[str], str]:
