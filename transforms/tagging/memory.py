@@ -24,6 +24,8 @@ _SPELLING = (
 _UNKNOWN_WORD = 1  # Stands for an unknown word's tags, as 0 does for what lies outside the sentence.
 # Neighbours vote with a weight that falls by e for each 1/_DECAY of the whole distance, down to e ** -_REACH.
 _DECAY, _REACH = 25.0, 5.0
+_WHOLE = 1 << 14  # Distances are whole numbers up to this, so that their loops vectorise.
+_VOTES = np.exp(-_DECAY / _WHOLE * np.arange(int(_WHOLE * _REACH / _DECAY)))
 
 
 class Decoder(Protocol):
@@ -117,7 +119,8 @@ class MemoryTagger:
     def _classify(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         memory = self._memory
         tree = tree_order(memory.tree_weights), memory.tree_nodes, memory.tree_tags, memory.tree_shares
-        neighbours = memory.cases, memory.case_tags, memory.case_weights / (memory.case_weights.sum() or 1)
+        weights = np.round(_WHOLE * memory.case_weights / (memory.case_weights.sum() or 1)).astype(np.int32)
+        neighbours = np.ascontiguousarray(memory.cases), memory.case_tags, weights, _VOTES
         return _classify(tokens.sentences, *self._cases(tokens), tree, neighbours, len(self.tags))
 
 
@@ -132,9 +135,9 @@ def _classify(
     tags: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     order, nodes, node_tags, node_shares = tree
-    cases, case_tags, weights = neighbours
+    cases, case_tags, weights, vote_at = neighbours
     codes, shares = np.zeros(len(known), np.int32), np.zeros(len(known))
-    distances, votes = np.empty(len(case_tags), np.float32), np.empty(tags)
+    distances, votes = np.empty(len(case_tags), np.int32), np.empty(tags)
     for sentence in range(len(sentences) - 1):
         for token in range(sentences[sentence], sentences[sentence + 1]):
             for back in range(min(2, token - sentences[sentence])):
@@ -152,12 +155,14 @@ def _classify(
             for column in range(len(weights)):
                 value, weight, stored = unknown[token, column], weights[column], cases[column]
                 for case in range(len(distances)):
-                    distances[case] += weight if stored[case] != value else np.float32(0)
-            nearest = distances.min()
+                    distances[case] += weight if stored[case] != value else np.int32(0)
+            nearest = distances[0]
+            for case in range(len(distances)):
+                nearest = min(nearest, distances[case])
             votes[:] = 0
             for case in range(len(distances)):
-                if distances[case] < nearest + _REACH / _DECAY:
-                    votes[case_tags[case]] += np.exp(_DECAY * (nearest - distances[case]))
+                if distances[case] - nearest < len(vote_at):
+                    votes[case_tags[case]] += vote_at[distances[case] - nearest]
             codes[token] = votes.argmax()
             shares[token] = votes[codes[token]] / votes.sum()
     return codes, shares
