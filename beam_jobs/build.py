@@ -6,7 +6,7 @@ from typing import Any
 from beam_jobs.collecting import collect_garbage
 from beam_jobs.publishing import next_folder, settings_digest
 from beam_jobs.runner import check_runner, is_dry_run, runner_name, running, use_file_systems
-from beam_jobs.workers import usable_cores
+from beam_jobs.workers import default_workers
 from schemas.errors import Deferred, KohingaError
 from schemas.recipe import Recipe, Withdrawn
 from transforms import progress
@@ -111,7 +111,7 @@ def _default_workers(tasks: list[Task]) -> int:
         file.path.lower().endswith(".pdf") and file.size > 100_000 for _, _, split in tasks for file in split.files
     )
     large = slow or sum(split.size for _, _, split in tasks) >= _WORTH_WORKERS_BYTES
-    return max(1, min(usable_cores(), 4 * len(tasks))) if large else 1
+    return min(default_workers(), 4 * len(tasks)) if large else 1
 
 
 def _is_unchanged(previous: Snapshot, job: Job, tasks: list[Task]) -> bool:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from beam_jobs.runner import running
-from beam_jobs.workers import usable_cores
+from beam_jobs.workers import default_workers
 from transforms.senses.lexicon import Lexicon
 
 _BYTES_A_WORKER = 10_000_000  # For less, starting a worker costs more than it saves.
@@ -19,7 +19,7 @@ def count_collocations(parts: Sequence[Path], lexicon: Lexicon) -> pa.Table:
     worthwhile = sum(part.stat().st_size for part in parts) // _BYTES_A_WORKER
     with tempfile.TemporaryDirectory() as scratch:
         result = str(Path(scratch) / "counts.parquet")
-        with running(min(len(parts), usable_cores(), worthwhile) or 1) as pipeline:
+        with running(min(len(parts), default_workers(), worthwhile) or 1) as pipeline:
             import apache_beam as beam
 
             from transforms.senses.beam import CountCollocations

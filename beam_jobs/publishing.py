@@ -45,6 +45,9 @@ def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_c
     if previous and previous.manifest["content"] == content:
         return previous
 
+    by_source = _counts(catalogue, parts)
+    if previous:
+        _refuse_emptied_sources(previous, job, by_source)
     store.copy([(staged, f"{folder}/{name}") for name, staged in files.items()])
     rejects = (
         table_of(
@@ -57,7 +60,6 @@ def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_c
         if not any(name.startswith(f"{table}/") for name in files):  # Readers need a file, even of no rows.
             files[name := f"{table}/part-all.parquet"] = ""
             write_table(store, f"{folder}/{name}", rejects if table == "rejects" else [], schema)
-    by_source = _counts(catalogue, parts)
     manifest = {
         "format": CORPUS_FORMAT,
         "kohinga": version("kohinga"),
@@ -96,6 +98,17 @@ def _counts(catalogue: Catalogue, parts: Sequence[PartTables]) -> list[Counter[s
     for part in parts:
         by_source[part.source].update(part.counts)
     return by_source
+
+
+def _refuse_emptied_sources(previous: Snapshot, job: Job, by_source: list[Counter[str]]) -> None:
+    """The mount point of a missing disk may still hold a stray file."""
+    had = {source["source"] for source in previous.manifest["sources"] if source["read"] > source["rejected"]}
+    sources = zip(job.recipe.sources, by_source, strict=True)
+    has = {source.name for source, counts in sources if counts["read"] + counts["withdrawn"] > counts["rejected"]}
+    if emptied := (had & {source.name for source in job.recipe.sources}) - has - set(job.recipe.withdrawn.sources):
+        raise KohingaError(
+            f'source "{min(emptied)}" no longer has a readable record; to drop it, leave it out of the build'
+        )
 
 
 def _first_reject(catalogue: Catalogue) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from beam_jobs.workers import started_workers, usable_cores
+from beam_jobs.workers import default_workers, started_workers
 from schemas.errors import Deferred, KohingaError, UsageError
 from transforms.file_systems import quiet_beam
 
@@ -66,7 +66,7 @@ def check_runner(beam_options: Sequence[str], paths: Sequence[str] = ()) -> None
 def running(workers: int | None = None, beam_options: Sequence[str] = ()) -> Iterator["beam.Pipeline"]:
     """A pipeline to fill, which runs on leaving. Import Beam after entering, so that workers load it meanwhile."""
     remote, dry = runner_name(beam_options), is_dry_run(beam_options)
-    count = workers or usable_cores()
+    count = workers or default_workers()
     if count < 1:
         raise UsageError("--workers must be at least 1")
     with _on_a_cluster(beam_options) if remote else _locally(1 if dry else count, beam_options) as pipeline:

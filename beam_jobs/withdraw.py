@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from beam_jobs.collecting import collect_garbage
 from beam_jobs.runner import runner_name, running
-from beam_jobs.workers import usable_cores
+from beam_jobs.workers import default_workers
 from schemas.errors import KohingaError, UsageError
 from schemas.recipe import Recipe, Withdrawn
 from transforms.catalogue import Catalogue
@@ -47,7 +47,7 @@ def withdraw(current: Snapshot, more: Withdrawn, workers: int | None, beam_optio
     withdrawn = Withdrawn(**identity["withdrawn"]) | more
     write_json(store, IDENTITY, identity | {"withdrawn": withdrawn.model_dump(mode="json")})
     large = current.manifest["counts"]["words"] >= _WORTH_WORKERS_WORDS
-    lanes = None if runner_name(beam_options) else workers or (usable_cores() if large else 1)
+    lanes = None if runner_name(beam_options) else workers or (default_workers() if large else 1)
     server = current.manifest["recipe"]["output"]["mongo"]
     folders: list[str] = []
     for snapshot in [current, *(other for other in all_snapshots(store) if other.folder != current.folder)]:

@@ -9,16 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from transforms import progress
 from transforms.sinks.mongo_address import worker_environment
 
+_BYTES_A_WORKER = 10**9
 Worker = subprocess.Popen[bytes]
 # With -P, the user's folder is not searched, so their own `schemas.py` or `transforms.py` shadows nothing.
 _START = "import sys; sys.path.append(sys.argv[1]); from beam_jobs.worker import main; main()"
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def default_workers() -> int:
+    """One for each core that we may use, as far as memory allows."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(cores, psutil.virtual_memory().available // _BYTES_A_WORKER))
 
 
 @contextmanager

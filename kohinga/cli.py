@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -52,6 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run() -> NoReturn:
     """As a process of its own, it can spare the garbage collector walking every library that it has imported."""
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A scheduler's locale may have no macrons.
     status = main()
     gc.freeze()
     sys.exit(status)

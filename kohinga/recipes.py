@@ -78,10 +78,10 @@ def _read_recipe(file: Path) -> Recipe:
             source.update({**_source(path), **source, "path": path})
     recipe = parse_recipe(settings, str(file))
     folder = recipe.output.folder
-    bundled = recipe.language in os.listdir(BUNDLED)
+    bundled = recipe.language.lower() in os.listdir(BUNDLED)
     return recipe.model_copy(
         update={
-            "language": recipe.language if bundled else _absolute(recipe.language, file.parent),
+            "language": recipe.language.lower() if bundled else _absolute(recipe.language, file.parent),
             "models": recipe.models
             and tuple(name if name in ANNOTATORS else _absolute(name, file.parent) for name in recipe.models),
             "output": recipe.output.model_copy(update={"folder": folder and _absolute(folder, file.parent)}),

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Source(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    name: str
+    name: str = Field(min_length=1)
     path: str  # A file, folder, glob or URL. The recipe makes a relative one absolute.
     format: str | None = None
     columns: dict[Literal["text", "id", "date", "title", "author", "url"], str] = {}

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -65,6 +66,7 @@ def test_empty_input_gives_empty_output(cli, command):
         (SOURCE, ["r.toml", "other.txt"], "either one recipe or paths"),
         (SOURCE + 'license = "CC0"', ["r.toml"], "did you mean `licence`"),
         (SOURCE + 'sharing = "public"', ["r.toml"], "'open' or 'private'"),
+        (SOURCE + 'name = ""', ["r.toml"], "`sources[1].name`"),
         (SOURCE + 'format = "cvs"', ["r.toml"], "csv"),
         (SOURCE + '[output]\nmongodb = "x"', ["r.toml"], "did you mean `mongo`"),
         (SOURCE.replace("sources]", "source]"), ["r.toml"], "did you mean `sources`"),
@@ -117,6 +119,12 @@ def test_quick_commands_import_nothing_heavy():
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "False\n"
     )
+
+
+def test_a_locale_with_no_macrons_is_no_crash(tmp_path):
+    (tmp_path / "r.toml").write_text(f'language = "MI"\n{SOURCE}name = "kōrero"', "utf-8")
+    command = [sys.executable, "-m", "kohinga", "build", tmp_path / "r.toml", "--dry-run"]
+    assert subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}).startswith(b"k\\u014drero")
 
 
 def test_a_shadowing_file_is_named(tmp_path):

@@ -94,15 +94,17 @@ def test_no_change_makes_no_snapshot_and_old_ones_are_collected(tmp_path):
     assert len(list((out / "staged").iterdir())) == 2
 
 
-@pytest.mark.parametrize("keep_folder", [True, False])
-def test_a_missing_or_empty_input_stops_the_refresh(tmp_path, cli, keep_folder):
+@pytest.mark.parametrize("left", ["nothing", "the folder", "a stray file"])
+def test_a_missing_or_empty_input_stops_the_refresh(tmp_path, cli, left):
     kohinga.build(
         [write_many(tmp_path / "disk", 1, 3), write_many(tmp_path / "other", 1, 3, 1)], tmp_path / "out", annotate=False
     )
     before = contents(tmp_path / "out")
     shutil.rmtree(tmp_path / "disk")
-    if keep_folder:
+    if left != "nothing":
         (tmp_path / "disk").mkdir()
+    if left == "a stray file":
+        (tmp_path / "disk/.keep").touch()
     result = cli("refresh", tmp_path / "out")
     assert result.status == 1 and "disk" in result.err
     assert contents(tmp_path / "out") == before
