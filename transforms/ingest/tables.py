@@ -48,7 +48,7 @@ def read_table(file: Path, columns: Collection[str] = (), optional: Collection[s
     """
     wanted = {name_key(name): name for name in (*columns, *optional)}
     try:
-        entry = decompressed(Entry(file.name, read_chunks(str(file)), Neighbours(Source(name="", path=""))))
+        entry = decompressed(Entry(file.name, read_chunks(str(file)), Neighbours(Source(name="table", path=str(file)))))
         seen: list[str] = []
         for table in tables_in(entry, wanted):
             names = [wanted.get(name_key(name), name) for name in table.names]
