@@ -22,6 +22,7 @@ _HEADINGS = {
 _ROLE_OF = {name_key(name): role for role, names in _HEADINGS.items() for name in names.split(", ")}
 _CONLLU_COLUMNS = {"word": 1, "pos": 3, "xpos": 4, "ner": 9}
 _COMMENT = re.compile(r"#\s*(\w[\w .-]*=|new(doc|par)\b)|# \S+ \S+ \S+ \S")
+_LINES_TO_TELL = 2000  # Spread through the file, these show its layout.
 _BREAK = re.compile(r"\s*(<utt>|</?s>|-DOCSTART-.*)?\s*")
 _MUST_QUOTE = re.compile(r'"(""|[^"]*[,;][^"]*)"')
 _SLASHED = re.compile(r"(.+)/([^/]+)")
@@ -57,14 +58,15 @@ def _text(file: Path) -> Grid:
     plain = [(number, text) for number, text in filled if "\t" in text.strip() or not _COMMENT.match(text)]
     if not plain:
         return Grid([], {})
-    if file.suffix.lower() == ".conllu" or _mostly(re.match(r"[\d.-]+(\t[^\t]*){9}$", text) for _, text in plain):
+    sample = [text for _, text in plain[:: len(plain) // _LINES_TO_TELL + 1]]
+    if file.suffix.lower() == ".conllu" or _mostly(re.match(r"[\d.-]+(\t[^\t]*){9}$", text) for text in sample):
         return Grid(_runs(_conllu(file, filled)), _CONLLU_COLUMNS)
-    items = [item for _, text in plain for item in text.split()]
+    items = [item for text in sample for item in text.split()]
     if sum(map(bool, map(_SLASHED.fullmatch, items))) > 0.6 * len(items):
         return Grid([_slashed(file, number, text) for number, text in plain], {})
-    if _mostly("\t" in text.strip() for _, text in plain):
+    if _mostly("\t" in text.strip() for text in sample):
         rows = [(number, _unquoted([cell.strip() for cell in text.split("\t")])) for number, text in plain]
-    elif _mostly(len(text.split()) > 1 for _, text in plain):
+    elif _mostly(len(text.split()) > 1 for text in sample):
         rows = [(number, text.split()) for number, text in plain]
     else:
         return _spreadsheet(file)
@@ -146,7 +148,9 @@ def _columns(file: Path, lines: list[Line]) -> Grid:
     for line in lines:
         if len(line.cells) < width or any(line.cells[width:]):
             raise UsageError(f"{file}, {line.locator}: expected {width} columns, and found {len(line.cells)}")
-    lines = [Line(line.number, line.locator, line.cells[:width]) for line in lines]
+    lines = [
+        line if len(line.cells) == width else Line(line.number, line.locator, line.cells[:width]) for line in lines
+    ]
     if "sentence" in roles:
         return Grid(_by_sentence_column(lines, roles["sentence"]), roles)
     runs = _runs(lines)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from schemas.errors import UsageError
@@ -68,12 +69,17 @@ def _sentence(file: Path, lines: Sequence[Line], column_of: dict[str, int], kind
             raise UsageError(f"{file}, {line.locator}: the word is missing")
         if kind == "pos" and tag in ("", "_"):
             raise UsageError(f"{file}, {line.locator}: {form!r} has no tag")
-        if re.search(r"\s", tag) or (kind == "ner" and iob.standard_tag(tag) in ("B-", "I-", "I-B", "I-I")):
+        if _is_malformed(tag, kind):
             raise UsageError(f"{file}, {line.locator}: {tag!r} is not a tag; it has a space, or lacks a type")
     if kind == "pos":
         return Sentence(forms, tags)
     pos = column("pos") if "pos" in column_of else [""]
     return Sentence(forms, iob.to_iob2([*map(iob.standard_tag, tags)]), None if {"", "_"} & set(pos) else pos)
+
+
+@lru_cache(maxsize=4096)
+def _is_malformed(tag: str, kind: str) -> bool:
+    return bool(re.search(r"\s", tag)) or (kind == "ner" and iob.standard_tag(tag) in ("B-", "I-", "I-B", "I-I"))
 
 
 def _has_values(grid: Grid, column: int) -> bool:
@@ -85,7 +91,8 @@ def _columns_by_content(file: Path, grid: Grid) -> dict[str, int]:
     columns = list(zip(*(line.cells for lines in grid.sentences for line in lines), strict=True))
     word = int(len(columns) > 2 and all(map(str.isdigit, columns[0])))
     others = range(word + 1, len(columns))
-    names = [at for at in others if sum(map(bool, map(_NAME_TAG.fullmatch, columns[at]))) > 0.7 * len(columns[at])]
+    named = {at: sum(n for tag, n in Counter(columns[at]).items() if _NAME_TAG.fullmatch(tag)) for at in others}
+    names = [at for at in others if named[at] > 0.7 * len(columns[at])]
     rest = [at for at in others if at not in names]
     if len(rest) > 1:
         raise UsageError(f"{file}: more than one column could hold the tags; add a header, such as: word lemma pos")
