@@ -10,8 +10,8 @@ from beam_jobs.workers import default_workers
 from schemas.errors import Deferred, KohingaError
 from schemas.recipe import Recipe, Withdrawn
 from transforms import progress
-from transforms.ingest.splits import Split, plan_splits
-from transforms.job import Job, digest, split_key
+from transforms.ingest.splits import plan_splits
+from transforms.job import Job, Task, digest, split_key
 from transforms.sinks.corpus import (
     CORPUS_FORMAT,
     IDENTITY,
@@ -19,11 +19,11 @@ from transforms.sinks.corpus import (
     check_destination,
     current_snapshot,
     read_identity,
+    update_identity,
 )
 from transforms.sinks.mongo_address import is_mongo, remember
 from transforms.storage import Store, write_json
 
-Task = tuple[int, int, Split]
 # Below this much input, starting workers takes longer than they save. A PDF or a scan is slow for its size.
 _WORTH_WORKERS_BYTES = 6_000_000
 
@@ -67,9 +67,9 @@ def build(
             try:
                 _run(job, tasks, beam_options)
             except Deferred:
-                write_json(store, IDENTITY, identity | {"request": request})
+                update_identity(store, request=request)
                 raise
-        write_json(store, IDENTITY, identity | {"request": request})
+        update_identity(store, request=request)
         if (snapshot := current_snapshot(store)) is None:
             raise KohingaError("the runner ended without publishing a snapshot")
         return snapshot, previous is None or snapshot.folder != previous.folder

@@ -6,9 +6,9 @@ from beam_jobs.collecting import collect_garbage
 from beam_jobs.publishing import publish
 from transforms.beam_tools import whole
 from transforms.catalogue import Catalogue
-from transforms.cleaning_transform import CleanSplits, Task
+from transforms.cleaning_transform import CleanSplits
 from transforms.dedup.transform import MarkDuplicates
-from transforms.job import Job
+from transforms.job import Job, Task
 from transforms.sinks.corpus import Snapshot
 from transforms.sinks.transform import CopyToMongo, WriteParts
 from transforms.staging import StagedSplit

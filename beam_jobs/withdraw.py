@@ -10,7 +10,7 @@ from schemas.recipe import Recipe, Withdrawn
 from transforms.catalogue import Catalogue
 from transforms.job import Job, digest
 from transforms.sinks import mongo
-from transforms.sinks.corpus import CURRENT, IDENTITY, MANIFEST, Snapshot, all_snapshots, read_identity
+from transforms.sinks.corpus import CURRENT, IDENTITY, MANIFEST, Snapshot, all_snapshots, read_identity, update_identity
 from transforms.staging import StagedSplit
 from transforms.storage import Store, write_json
 
@@ -31,6 +31,10 @@ def catalogue_of(snapshot: Snapshot, withdrawn: Withdrawn, lanes: int | None = 1
     return Catalogue(job, tuple(splits)) if usable else None
 
 
+def current_first(current: Snapshot) -> list[Snapshot]:
+    return [current, *(other for other in all_snapshots(current.store) if other.folder != current.folder)]
+
+
 def check_servers(store: Store) -> None:
     for server in read_identity(store)["servers"]:
         try:
@@ -45,12 +49,12 @@ def withdraw(current: Snapshot, more: Withdrawn, workers: int | None, beam_optio
     store = current.store
     identity = read_identity(store)
     withdrawn = Withdrawn(**identity["withdrawn"]) | more
-    write_json(store, IDENTITY, identity | {"withdrawn": withdrawn.model_dump(mode="json")})
+    update_identity(store, withdrawn=withdrawn.model_dump(mode="json"))
     large = current.manifest["counts"]["words"] >= _WORTH_WORKERS_WORDS
     lanes = None if runner_name(beam_options) else workers or (default_workers() if large else 1)
     server = current.manifest["recipe"]["output"]["mongo"]
     folders: list[str] = []
-    for snapshot in [current, *(other for other in all_snapshots(store) if other.folder != current.folder)]:
+    for snapshot in current_first(current):
         folder = f"{snapshot.folder.partition('-')[0]}-{digest(withdrawn)[:8]}"
         if folder not in folders and (catalogue := catalogue_of(snapshot, withdrawn, lanes)) is not None:
             catalogue.job.send_models()

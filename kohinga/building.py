@@ -13,7 +13,7 @@ from kohinga.recipes import Request
 from kohinga.summary import Summary, summarise
 from schemas.errors import KohingaError, UsageError
 from transforms.sinks import mongo_address
-from transforms.sinks.corpus import IDENTITY, read_identity
+from transforms.sinks.corpus import corpus_store, read_identity
 from transforms.storage import open_store
 
 AnyPath = str | PathLike[str]
@@ -32,10 +32,10 @@ def build(
     """Build a corpus in `out` from a recipe file, or from files and folders."""
     paths = [os.fspath(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
     request = Request.of(paths, annotate, mongo)
-    from_environment = os.environ.get(mongo_address.VARIABLE, "").split()[:1]
-    sources = [source.path for source in request.recipe().sources]
-    if from_environment and not request.recipe().output.mongo and not any(map(mongo_address.is_mongo, sources)):
-        request = replace(request, mongo=mongo_address.remember(from_environment[0]))
+    if from_environment := os.environ.get(mongo_address.VARIABLE, "").split():
+        recipe = request.recipe()
+        if not recipe.output.mongo and not any(mongo_address.is_mongo(source.path) for source in recipe.sources):
+            request = replace(request, mongo=mongo_address.remember(from_environment[0]))
     return _run(request, out, workers, beam_options, progress)
 
 
@@ -44,9 +44,7 @@ def refresh(
 ) -> Summary:
     """Build again as last asked, redoing only what changed. A recipe file is read afresh."""
     use_file_systems(beam_options)
-    store = open_store(corpus)
-    if not store.exists(IDENTITY):
-        raise UsageError(f"{corpus} is not a Kohinga corpus; make one with `kohinga build`")
+    store = corpus_store(corpus)
     try:
         return _run(Request(**read_identity(store)["request"]), corpus, workers, beam_options, progress)
     except UsageError as error:

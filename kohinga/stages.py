@@ -1,6 +1,5 @@
 """Kohinga's stages for a user's own Beam pipeline. Every element is an Arrow table of many rows."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike, fspath
@@ -18,10 +17,10 @@ from transforms.beam_tools import Spread
 from transforms.cleaning import record_batches
 from transforms.ingest.reading import read_split
 from transforms.ingest.splits import Split, plan_splits
+from transforms.job import one_task_at_a_time
 from transforms.profile import DEFAULT_LANGUAGE
 from transforms.text.tokeniser import tokenise
 
-_one_task_at_a_time = threading.Lock()  # Runners use threads, and PDFium allows only one.
 _RECORDS = pa.schema(
     [
         *(
@@ -42,7 +41,7 @@ def _read(split: Split) -> Iterator[Any]:
     source = {"source": split.source.name}
     batches = record_batches(read_split(split), rejects)
     while True:
-        with _one_task_at_a_time:
+        with one_task_at_a_time:
             if (records := next(batches, None)) is None:
                 break
         yield pa.Table.from_pylist([asdict(record) | source for record in records], _RECORDS)

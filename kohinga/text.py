@@ -105,12 +105,13 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
     lang = None
     if tokenised:
         tokens = Tokens.of_sentences([re.findall(r"[^ \t\r]+", line) for line in text.split("\n")], one_document=True)
+        if models is None:
+            lang = normaliser_of(language).identifier.label(tokens).token
     elif models is None:
         result = normaliser_of(language).normalise([text], [Layout.PROSE])
         tokens, lang = result.tokens, result.languages.token
     else:  # The models may be for any language, so its spelling is left alone.
         tokens = tokenise([unicodedata.normalize("NFC", text)])
-    lang = normaliser_of(language).identifier.label(tokens).token if models is None and tokenised else lang
     if len(tokens):
         known = word_columns(normaliser_of(language), tokens, lang) if lang is not None else {}
         yield from conllu.sentences(tokens, known | annotate(annotators, tokens, known))

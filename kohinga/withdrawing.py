@@ -16,7 +16,7 @@ from kohinga.progress_bars import showing_progress
 from schemas.errors import KohingaError, UsageError
 from schemas.recipe import Withdrawn
 from transforms.catalogue import id_texts
-from transforms.sinks.corpus import Snapshot, all_snapshots, open_snapshot, read_identity
+from transforms.sinks.corpus import Snapshot, open_snapshot, read_identity
 from transforms.staging import read_table
 from transforms.withdrawal import by_authors
 
@@ -104,7 +104,7 @@ def _documents(snapshot: Snapshot) -> pa.Table:
 
 
 def _plan(current: Snapshot, asked: Withdrawn) -> Withdrawal:
-    snapshots = [current, *(other for other in all_snapshots(current.store) if other.folder != current.folder)]
+    snapshots = job.current_first(current)
     removed, copies, lost, ids, fingerprints = [], [], [], set(asked.ids), set()
     known: dict[str, set[str]] = {"sources": set(), "authors": set()}
     for snapshot in snapshots:

@@ -7,11 +7,8 @@ import apache_beam as beam
 
 from transforms.beam_tools import Spread
 from transforms.cleaning import clean_split, normaliser_for
-from transforms.ingest.splits import Split
-from transforms.job import Job
+from transforms.job import Job, Task, one_task_at_a_time
 from transforms.staging import StagedSplit
-
-Task = tuple[int, int, Split]  # Its place in the input, its source's place in the recipe, and the split.
 
 
 def _size(task: Task) -> int:
@@ -23,12 +20,12 @@ class _Clean(beam.DoFn):
         self._job = job
 
     def setup(self) -> None:
-        with self._job.exclusive():
+        with one_task_at_a_time:
             normaliser_for(self._job)
 
     def process(self, task: Task) -> Iterator[tuple[int, StagedSplit]]:
         number, source, split = task
-        with self._job.exclusive():
+        with one_task_at_a_time:
             staged = clean_split(self._job, source, split)
         yield number, staged
 

@@ -1,7 +1,6 @@
 """What every step of a run needs to know."""
 
 import threading
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -21,7 +20,9 @@ from transforms.storage import Store
 _CLEANING_CODE = ("*.py", "text/*.py", "ingest/**/*.py", "language/*.py", "orthography/*.py", "dedup/*.py")
 _ANNOTATING_CODE = ("tagging/**/*.py", "senses/**/*.py", "morphology/**/*.py", "sinks/*.py")
 _PACKAGES = ("beam_jobs", "transforms", "schemas")
-_one_task_at_a_time = threading.RLock()
+Task = tuple[int, int, Split]  # Its place in the input, its source's place in the recipe, and the split.
+# Runners such as Flink run several tasks as threads of one process, and PDFium allows only one.
+one_task_at_a_time = threading.RLock()
 
 
 def digest(*facts: object) -> str:
@@ -69,10 +70,6 @@ class Job:
         if self.parcel:
             return sorted(profile.folder.parent.glob("annotators/*"))
         return profile.annotator_folders(self.recipe.models)
-
-    def exclusive(self) -> AbstractContextManager[object]:
-        """Flink runs several tasks as threads of one process, and PDFium allows only one."""
-        return _one_task_at_a_time
 
     def send_models(self) -> None:
         """Call this with the lock held. The parcel is collected as garbage when the run ends."""

@@ -1,7 +1,7 @@
 """Annotated tokens as CoNLL-U."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import count, pairwise
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -56,8 +56,7 @@ def blocks(tokens: Tokens, columns: Mapping[str, pa.Array], ids: Iterable[str]) 
 
 def sentences(tokens: Tokens, columns: Mapping[str, pa.Array]) -> Iterator[str]:
     """As `blocks`, numbered from 1, and made a run at a time so that a book takes little memory."""
-    cuts = np.unique(np.searchsorted(tokens.sentences, [*range(0, len(tokens), _TOKENS_A_RUN), len(tokens)]))
-    for first, last in pairwise(cuts.tolist()):
+    for first, last in tokens.runs(_TOKENS_A_RUN):
         offsets = tokens.sentences[first : last + 1] - tokens.sentences[first]
         own = slice(int(tokens.sentences[first]), int(tokens.sentences[last]))
         run = Tokens(tokens.words, tokens.word[own], tokens.start[own], tokens.end[own], offsets, offsets[[0, -1]])

@@ -45,11 +45,15 @@ def all_snapshots(store: Store) -> list[Snapshot]:
     return [Snapshot.read(store, name.rpartition("/")[0]) for name in manifests]
 
 
-def open_snapshot(corpus: str | os.PathLike[str]) -> Snapshot:
+def corpus_store(corpus: str | os.PathLike[str]) -> Store:
     store = open_store(corpus)
     if not store.exists(IDENTITY):
         raise UsageError(f"{corpus} is not a Kohinga corpus; make one with `kohinga build`")
-    if (snapshot := current_snapshot(store)) is None:
+    return store
+
+
+def open_snapshot(corpus: str | os.PathLike[str]) -> Snapshot:
+    if (snapshot := current_snapshot(corpus_store(corpus))) is None:
         raise KohingaError(f"the first build of {corpus} did not finish; run `kohinga build` again")
     return snapshot
 

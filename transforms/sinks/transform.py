@@ -8,7 +8,7 @@ import apache_beam as beam
 from transforms import progress
 from transforms.beam_tools import Spread, whole
 from transforms.dedup.verdicts import Verdicts
-from transforms.job import Job
+from transforms.job import Job, one_task_at_a_time
 from transforms.sinks import mongo
 from transforms.sinks.corpus import Snapshot
 from transforms.sinks.part_tables import PartTables, annotators_for, write_part
@@ -28,11 +28,11 @@ class _AnnotateAndWrite(beam.DoFn):
         self._job = job
 
     def setup(self) -> None:
-        with self._job.exclusive():
+        with one_task_at_a_time:
             annotators_for(self._job)
 
     def process(self, verdicts: Verdicts) -> Iterator[PartTables]:
-        with self._job.exclusive():
+        with one_task_at_a_time:
             tables = write_part(self._job, verdicts)
         yield tables
 

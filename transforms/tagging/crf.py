@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -98,8 +97,7 @@ class Crf:
         hashes = np.ascontiguousarray(rows.view(np.uint64)[:, self._hashes_start :].T)
         listed = self._names.match(tokens, hashes[-2:, :-1].T)
         word = np.require(tokens.word, np.int32, ["C", "W"])
-        cuts = np.unique(np.searchsorted(tokens.sentences, [*range(0, len(tokens), _CHUNK), len(tokens)]))
-        for first, last in pairwise(cuts.tolist()):
+        for first, last in tokens.runs(_CHUNK):
             offsets = tokens.sentences[first : last + 1]
             words = kernels.pad(word, offsets, len(tokens.words))
             names = self._name_hashes.take(kernels.pad(listed, offsets, 0))

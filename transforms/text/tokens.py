@@ -1,8 +1,9 @@
 """A batch of documents as integer arrays over its distinct words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -56,6 +57,10 @@ class Tokens:
     def document_sentences(self) -> np.ndarray:
         """Offsets: document `d` is sentences `[d]` to `[d + 1]`."""
         return np.searchsorted(self.sentences, self.documents)
+
+    def runs(self, size: int) -> Iterator[tuple[int, int]]:
+        """The first sentence, and the one after the last, of each run of whole sentences of about `size` tokens."""
+        return pairwise(np.unique(np.searchsorted(self.sentences, [*range(0, len(self), size), len(self)])).tolist())
 
     def select(self, keep: np.ndarray) -> "Tokens":
         """The documents whose flag is set. `words` is left whole."""
