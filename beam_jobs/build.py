@@ -11,8 +11,9 @@ from schemas.errors import Deferred, KohingaError
 from schemas.recipe import Recipe, Withdrawn
 from transforms import progress
 from transforms.ingest.splits import plan_splits
-from transforms.job import Job, Task, digest, split_key
-from transforms.sinks.corpus import (
+from transforms.staging.job import Job, Task, digest, split_key
+from transforms.storage.mongo_address import is_mongo, remember
+from transforms.storage.snapshots import (
     CORPUS_FORMAT,
     IDENTITY,
     Snapshot,
@@ -21,8 +22,7 @@ from transforms.sinks.corpus import (
     read_identity,
     update_identity,
 )
-from transforms.sinks.mongo_address import is_mongo, remember
-from transforms.storage import Store, write_json
+from transforms.storage.stores import Store, write_json
 
 # Below this much input, starting workers takes longer than they save. A PDF or a scan is slow for its size.
 _WORTH_WORKERS_BYTES = 6_000_000

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from schemas.tables import DOCUMENTS
-from transforms.sinks.corpus import Snapshot
-from transforms.staging import read_table
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import Snapshot
 
 _COLUMNS = ["id", "checksum", "status"]
 
@@ -41,5 +41,5 @@ def _unshared_rows(snapshot: Snapshot, other: Snapshot) -> pa.Table:
         for name, staged in snapshot.manifest["files"].items()
         if name.startswith("documents/") and staged not in shared
     ]
-    tables = [read_table(snapshot.store, f"{snapshot.folder}/{name}", _COLUMNS) for name in names]
+    tables = [read_parquet(snapshot.store, f"{snapshot.folder}/{name}", _COLUMNS) for name in names]
     return pa.concat_tables([DOCUMENTS.empty_table().select(_COLUMNS), *tables])

@@ -1,8 +1,8 @@
 """Deleting old snapshots, and staged work that no kept snapshot uses."""
 
-from transforms.sinks.corpus import CURRENT, MANIFEST, SNAPSHOTS, all_snapshots
-from transforms.staging import STAGED, StagedSplit
-from transforms.storage import Store
+from transforms.staging.parts import STAGED, StagedSplit
+from transforms.storage.snapshots import CURRENT, MANIFEST, SNAPSHOTS, all_snapshots
+from transforms.storage.stores import Store
 
 
 def collect_garbage(store: Store, keep: int) -> None:

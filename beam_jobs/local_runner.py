@@ -5,12 +5,15 @@ Beam's own `multi_processing` mode listens on every interface, and hangs for eve
 
 import json
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 from unittest import mock
 
+import apache_beam as beam
 import grpc
+from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability import python_urns
 from apache_beam.portability.api import beam_fn_api_pb2
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
@@ -122,3 +125,16 @@ class LocalRunner(FnApiRunner):
     def _fail_requests(self) -> None:
         for handler in self._handlers:
             handler.fail_requests()
+
+
+def local_pipeline(workers: list[Worker], beam_options: Sequence[str]) -> beam.Pipeline:
+    """With no workers, it runs in this process."""
+    runner = LocalRunner(workers)
+    if beam_options:  # The engine gives its workers none of them.
+        from apache_beam.runners.portability.portable_runner import JobServiceHandle
+
+        given = PipelineOptions(list(beam_options)).get_all_options(drop_default=True)
+        runner._provision_info.provision_info.pipeline_options.CopyFrom(JobServiceHandle.encode_pipeline_options(given))
+    fixed = {"direct_num_workers": len(workers) or 1, "direct_running_mode": "processes" if workers else "in_memory"}
+    options = PipelineOptions(list(beam_options), runner=None, type_check_strictness="DEFAULT_TO_ANY", **fixed)
+    return beam.Pipeline(runner, options)

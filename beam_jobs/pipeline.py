@@ -5,14 +5,14 @@ import apache_beam as beam
 from beam_jobs.collecting import collect_garbage
 from beam_jobs.publishing import publish
 from transforms.beam_tools import whole
-from transforms.catalogue import Catalogue
-from transforms.cleaning_transform import CleanSplits
+from transforms.cleaning.transform import CleanSplits
 from transforms.dedup.transform import MarkDuplicates
-from transforms.job import Job, Task
-from transforms.sinks.corpus import Snapshot
 from transforms.sinks.transform import CopyToMongo, WriteParts
-from transforms.staging import StagedSplit
-from transforms.withdrawal import apply_withdrawals
+from transforms.staging.catalogue import Catalogue
+from transforms.staging.job import Job, Task
+from transforms.staging.parts import StagedSplit
+from transforms.staging.withdrawal import apply_withdrawals
+from transforms.storage.snapshots import Snapshot
 
 
 def _catalogue(job: Job, numbered: list[tuple[int, StagedSplit]]) -> Catalogue:

@@ -9,14 +9,14 @@ from typing import Any
 from beam_jobs.changes import changes_between
 from schemas.errors import KohingaError
 from schemas.tables import REJECTS, TABLES
-from transforms.catalogue import Catalogue
-from transforms.job import Job, digest
-from transforms.sinks.corpus import CORPUS_FORMAT, CURRENT, MANIFEST, SNAPSHOTS, Snapshot, current_snapshot
-from transforms.sinks.mongo_address import is_mongo, without_secrets
 from transforms.sinks.parquet import source_facts, table_of, write_table
 from transforms.sinks.part_tables import PartTables
-from transforms.staging import read_table
-from transforms.storage import write_json
+from transforms.staging.catalogue import Catalogue
+from transforms.staging.job import Job, digest
+from transforms.storage.mongo_address import is_mongo, without_secrets
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import CORPUS_FORMAT, CURRENT, MANIFEST, SNAPSHOTS, Snapshot, current_snapshot
+from transforms.storage.stores import write_json
 
 COUNTS = ("read", "kept", "duplicate", "other_language", "rejected", "withdrawn", "words")
 
@@ -54,12 +54,13 @@ def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_c
             REJECTS, dict(zip(table.column_names, table.columns, strict=True)), job.recipe.sources[split.source]
         ).cast(REJECTS)
         for split in catalogue.splits
-        if split.rejects and (table := read_table(store, split.rejects_file))
+        if split.rejects and (table := read_parquet(store, split.rejects_file))
     )
     for table, schema in TABLES.items():
         if not any(name.startswith(f"{table}/") for name in files):  # Readers need a file, even of no rows.
             files[name := f"{table}/part-all.parquet"] = ""
-            write_table(store, f"{folder}/{name}", rejects if table == "rejects" else [], schema)
+            with store.create(f"{folder}/{name}") as file:
+                write_table(file, rejects if table == "rejects" else [], schema)
     manifest = {
         "format": CORPUS_FORMAT,
         "kohinga": version("kohinga"),
@@ -114,6 +115,6 @@ def _refuse_emptied_sources(previous: Snapshot, job: Job, by_source: list[Counte
 def _first_reject(catalogue: Catalogue) -> str:
     for split in catalogue.splits:
         if split.rejects:
-            reject = read_table(catalogue.job.store, split.rejects_file)[:1].to_pylist()[0]
+            reject = read_parquet(catalogue.job.store, split.rejects_file)[:1].to_pylist()[0]
             return f": {' '.join(filter(None, (reject['path'], reject['locator'])))}: {reject['reason']}"
     return ""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from beam_jobs.workers import default_workers, started_workers
 from schemas.errors import Deferred, KohingaError, UsageError
-from transforms.file_systems import quiet_beam
+from transforms.storage.file_systems import quiet_beam
 
 if TYPE_CHECKING:
     import apache_beam as beam
@@ -83,21 +83,10 @@ def running(workers: int | None = None, beam_options: Sequence[str] = ()) -> Ite
 @contextmanager
 def _locally(count: int, beam_options: Sequence[str]) -> Iterator["beam.Pipeline"]:
     with started_workers(0 if count == 1 else count) as processes, _plain_errors(), quiet_beam():
-        import apache_beam as beam
-        from apache_beam.options.pipeline_options import PipelineOptions
-
-        from beam_jobs.local_runner import LocalRunner
+        from beam_jobs.local_runner import local_pipeline
 
         use_file_systems(beam_options)
-        fixed = {"direct_num_workers": count, "direct_running_mode": "processes" if processes else "in_memory"}
-        options = PipelineOptions(list(beam_options), runner=None, type_check_strictness="DEFAULT_TO_ANY", **fixed)
-        pipeline = beam.Pipeline(runner := LocalRunner(processes), options)
-        if beam_options:  # The engine gives its workers none of them.
-            from apache_beam.runners.portability.portable_runner import JobServiceHandle
-
-            given = PipelineOptions(list(beam_options)).get_all_options(drop_default=True)
-            encoded = JobServiceHandle.encode_pipeline_options(given)
-            runner._provision_info.provision_info.pipeline_options.CopyFrom(encoded)
+        pipeline = local_pipeline(processes, beam_options)
         yield pipeline
         pipeline.run()
 

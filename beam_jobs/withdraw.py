@@ -7,12 +7,20 @@ from beam_jobs.runner import runner_name, running
 from beam_jobs.workers import default_workers
 from schemas.errors import KohingaError, UsageError
 from schemas.recipe import Recipe, Withdrawn
-from transforms.catalogue import Catalogue
-from transforms.job import Job, digest
 from transforms.sinks import mongo
-from transforms.sinks.corpus import CURRENT, IDENTITY, MANIFEST, Snapshot, all_snapshots, read_identity, update_identity
-from transforms.staging import StagedSplit
-from transforms.storage import Store, write_json
+from transforms.staging.catalogue import Catalogue
+from transforms.staging.job import Job, digest
+from transforms.staging.parts import StagedSplit
+from transforms.storage.snapshots import (
+    CURRENT,
+    IDENTITY,
+    MANIFEST,
+    Snapshot,
+    all_snapshots,
+    read_identity,
+    update_identity,
+)
+from transforms.storage.stores import Store, write_json
 
 _WORTH_WORKERS_WORDS = 1_000_000
 

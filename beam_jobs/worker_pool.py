@@ -17,7 +17,7 @@ import grpc
 from google.protobuf import json_format, text_format
 
 from beam_jobs.workers import Worker, kill, started_workers
-from transforms.file_systems import quiet_beam
+from transforms.storage.file_systems import quiet_beam
 
 with quiet_beam():
     from apache_beam.portability.api import (

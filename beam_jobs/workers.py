@@ -12,7 +12,8 @@ from pathlib import Path
 import psutil
 
 from transforms import progress
-from transforms.sinks.mongo_address import worker_environment
+from transforms.cores import usable_cores
+from transforms.storage.mongo_address import worker_environment
 
 _BYTES_A_WORKER = 10**9
 Worker = subprocess.Popen[bytes]
@@ -22,8 +23,7 @@ _START = "import sys; sys.path.append(sys.argv[1]); from beam_jobs.worker import
 
 def default_workers() -> int:
     """One for each core that we may use, as far as memory allows."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(cores, psutil.virtual_memory().available // _BYTES_A_WORKER))
+    return max(1, min(usable_cores(), psutil.virtual_memory().available // _BYTES_A_WORKER))
 
 
 @contextmanager

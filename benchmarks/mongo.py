@@ -14,18 +14,18 @@ import kohinga
 from benchmarks.measure import print_table
 from schemas.tables import RIGHTS
 from transforms.sinks import mongo
-from transforms.sinks.corpus import open_snapshot
 from transforms.sinks.transform import CopyToMongo
-from transforms.staging import read_table
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import open_snapshot
 
 
 def as_dictionaries(copy: mongo.PartCopy) -> Iterator[dict[str, Any]]:
-    rows = read_table(copy.store, copy.tokens).drop_columns(["source", *RIGHTS]).to_pylist() if copy.tokens else []
+    rows = read_parquet(copy.store, copy.tokens).drop_columns(["source", *RIGHTS]).to_pylist() if copy.tokens else []
     tokens = {
         id_: [{name: value for name, value in token.items() if value is not None} for token in own]
         for id_, own in groupby(rows, lambda token: token.pop("document_id"))
     }
-    for row in read_table(copy.store, copy.documents).to_pylist():
+    for row in read_parquet(copy.store, copy.documents).to_pylist():
         yield {"_id": row["id"], **row, "metadata": dict(row["metadata"]), "tokens": tokens.get(row["id"], [])}
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from benchmarks.measure import best_seconds, print_table
 from benchmarks.readings_data import TEST_TENTHS, TREEBANKS, Treebank
-from transforms.morphology.accuracy import MEASURES, percent
+from transforms.learning.scoring import percent
+from transforms.morphology.accuracy import MEASURES
 from transforms.morphology.disambiguator import Disambiguator
 from transforms.morphology.evaluation import score
 from transforms.morphology.kind import EPOCHS
@@ -54,7 +55,7 @@ def main() -> None:
             speeds.append([language, name, *(f"{value:.1f}" for value in microseconds(model, tokens))])
     print_table(
         ["Language", "Method", *(name.replace("_", " ") for name in MEASURES)],
-        [[*key, *map(percent, np.mean(runs, 0))] for key, runs in accuracies.items()],
+        [[*key, *(percent(mean, 1) for mean in np.mean(runs, 0))] for key, runs in accuracies.items()],
     )
     print_table(["Language", "Method", "µs a token, new words", "µs a token, words met before"], speeds)
 

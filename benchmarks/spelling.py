@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.measure import print_table
 from training import macrons, texts
-from transforms.normaliser import Normaliser
+from transforms.cleaning.normaliser import Normaliser
 from transforms.orthography import kind
 from transforms.text.tokeniser import tokenise
 

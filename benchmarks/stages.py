@@ -16,19 +16,22 @@ import pyarrow as pa
 import kohinga
 from benchmarks.measure import print_table
 from schemas.tables import TABLES
-from transforms.sinks.corpus import open_snapshot
 from transforms.sinks.parquet import write_table
-from transforms.staging import read_table
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import open_snapshot
 
 # A stage's time leaves out that of the stages that it calls.
 STAGES = {
-    "Read": ["transforms.cleaning:clean_split"],
-    "Repair": ["transforms.normaliser:Normaliser._repair"],
-    "Tokenise": ["transforms.normaliser:tokenise", "transforms.sinks.part_tables:tokenise"],
+    "Read": ["transforms.cleaning.cleaned_parts:clean_split"],
+    "Repair": ["transforms.cleaning.normaliser:Normaliser._repair"],
+    "Tokenise": ["transforms.cleaning.normaliser:tokenise", "transforms.sinks.part_tables:tokenise"],
     "Language": ["transforms.language.identifier:Identifier.label"],
-    "Spelling": ["transforms.normaliser:Normaliser.normalise"],
-    "Fingerprints": ["transforms.cleaning:fingerprint_columns", "transforms.cleaning:find_units"],
-    "Staging": ["transforms.cleaning:clean", "transforms.cleaning:write_staged"],
+    "Spelling": ["transforms.cleaning.normaliser:Normaliser.normalise"],
+    "Fingerprints": [
+        "transforms.cleaning.cleaned_parts:fingerprint_columns",
+        "transforms.cleaning.cleaned_parts:find_units",
+    ],
+    "Staging": ["transforms.cleaning.cleaned_parts:clean", "transforms.cleaning.cleaned_parts:write_staged"],
     "Duplicates": [
         f"transforms.dedup.transform:{name}" for name in ("find_pairs", "group_pairs", "cluster_group", "settle")
     ],
@@ -72,8 +75,9 @@ def floor(source: Path, corpus: Path) -> float:
     seconds, snapshot = time.perf_counter() - start, open_snapshot(corpus)
     for table, labels in (("documents", []), ("tokens", [f.name for f in TABLES["tokens"] if f.type == pa.string()])):
         for name in snapshot.names(table):
-            rows, start = read_table(snapshot.store, name, None, labels), time.perf_counter()
-            write_table(snapshot.store, "floor.parquet", [rows], rows.schema)
+            rows, start = read_parquet(snapshot.store, name, None, labels), time.perf_counter()
+            with snapshot.store.create("floor.parquet") as out:
+                write_table(out, [rows], rows.schema)
             seconds += time.perf_counter() - start
     return seconds
 

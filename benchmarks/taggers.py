@@ -12,10 +12,10 @@ from typing import Any
 import kohinga
 from benchmarks.measure import print_table
 from training import taggers as maori
+from transforms.learning.scoring import percent
 from transforms.tagging.augmentation import without_accents
 from transforms.tagging.evaluation import Tagged
 from transforms.tagging.labelled import Sentence, read_forms, read_labelled
-from transforms.tagging.scoring import percent
 from transforms.tagging.selection import sentence_key
 from transforms.tagging.tagger import Tagger
 

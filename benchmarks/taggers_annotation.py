@@ -13,9 +13,9 @@ import numpy as np
 
 from benchmarks.measure import print_table
 from benchmarks.taggers import SETS
+from transforms.learning.scoring import percent
 from transforms.tagging.evaluation import Tagged
 from transforms.tagging.labelled import Sentence, read_labelled, tags_of, tokens_of
-from transforms.tagging.scoring import percent
 from transforms.tagging.selection import Passage, least_certain
 from transforms.tagging.tagger import Tagger
 from transforms.tagging.training import Trainer

@@ -12,11 +12,11 @@ from pathlib import Path
 import kohinga
 from benchmarks.measure import best_seconds, print_table, run_command
 from training import texts
+from transforms.learning.scoring import percent
 from transforms.profile import load_profile
 from transforms.tagging.features import features_of
 from transforms.tagging.labelled import read_labelled, tokens_of
 from transforms.tagging.lexicon_learning import learn_lexicon
-from transforms.tagging.scoring import percent
 from transforms.tagging.tagger import Tagger
 from transforms.tagging.training import Trainer
 from transforms.text.tokeniser import tokenise
@@ -31,7 +31,7 @@ def crf(data: Path) -> None:
     text = [sentence.forms for sentence in read_labelled(data / "annotated/masakhaner2/swa/test.txt", "ner")]
     size, rows = sum(map(len, text)), []
     for features in ("mizo", "default"):
-        trainer = Trainer("pos", features=features, lexicon=learn_lexicon(tokens_of(sentences), []))
+        trainer = Trainer("pos", features=features, lexicon=learn_lexicon([tokens_of(sentences)], []))
         crfsuite = trainer.crfsuite(sentences)
         parts = trainer.fit_crf(crfsuite)[0].parts
 

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from os import PathLike
 
 from beam_jobs import build as job
 from beam_jobs.runner import use_file_systems
@@ -12,15 +11,14 @@ from kohinga.progress_bars import showing_progress
 from kohinga.recipes import Request
 from kohinga.summary import Summary, summarise
 from schemas.errors import KohingaError, UsageError
-from transforms.sinks import mongo_address
-from transforms.sinks.corpus import corpus_store, read_identity
-from transforms.storage import open_store
-
-AnyPath = str | PathLike[str]
+from schemas.paths import AnyPath, Paths, locations_of
+from transforms.storage import mongo_address
+from transforms.storage.snapshots import corpus_store, read_identity
+from transforms.storage.stores import open_store
 
 
 def build(
-    inputs: AnyPath | Sequence[AnyPath],
+    inputs: Paths,
     out: AnyPath | None = None,
     *,
     workers: int | None = None,
@@ -30,8 +28,7 @@ def build(
     progress: bool = False,
 ) -> Summary:
     """Build a corpus in `out` from a recipe file, or from files and folders."""
-    paths = [os.fspath(path) for path in ([inputs] if isinstance(inputs, str | PathLike) else inputs)]
-    request = Request.of(paths, annotate, mongo)
+    request = Request.of(locations_of(inputs), annotate, mongo)
     if from_environment := os.environ.get(mongo_address.VARIABLE, "").split():
         recipe = request.recipe()
         if not recipe.output.mongo and not any(mongo_address.is_mongo(source.path) for source in recipe.sources):

@@ -50,9 +50,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+class _NoPandas:
+    """Arrow imports pandas wherever it is installed, which can take as long as a quick command."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def run() -> NoReturn:
     """As a process of its own, it can spare the garbage collector walking every library that it has imported."""
     gc.set_threshold(100_000)
+    sys.meta_path.insert(0, _NoPandas())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A scheduler's locale may have no macrons.
     status = main()

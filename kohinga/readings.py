@@ -1,13 +1,11 @@
 """Constraint grammar output and rival readings of a sentence, judged by a `readings` model."""
 
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 
+from schemas.paths import AnyPath
 from transforms.morphology import constraint_grammar, sentence_ranking, storage
 from transforms.morphology.cg_stream import Stream
-
-AnyPath = str | PathLike[str]
 
 
 def settle_cg(model: AnyPath, stream: str, *, conllu: bool = False, name: str = "the stream") -> str:

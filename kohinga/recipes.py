@@ -10,7 +10,7 @@ from typing import Any
 from schemas.errors import UsageError
 from schemas.recipe import Recipe, parse_recipe
 from transforms.profile import ANNOTATORS, BUNDLED
-from transforms.sinks import mongo_address
+from transforms.storage import mongo_address
 from transforms.text.decoding import read_text
 
 

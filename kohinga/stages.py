@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from os import PathLike, fspath
+from os import fspath
 from typing import Any
 
 import apache_beam as beam
@@ -10,15 +10,16 @@ import pyarrow as pa
 
 from kohinga.recipes import Request
 from kohinga.text import annotators_of, normaliser_of
+from schemas.paths import AnyPath
 from schemas.records import Layout, Reject
 from schemas.tables import DOCUMENTS, REJECTS, TOKENS
 from transforms.annotation import annotate, place_columns, word_columns
 from transforms.beam_tools import Spread
-from transforms.cleaning import record_batches
+from transforms.cleaning.cleaned_parts import record_batches
 from transforms.ingest.reading import read_split
 from transforms.ingest.splits import Split, plan_splits
-from transforms.job import one_task_at_a_time
 from transforms.profile import DEFAULT_LANGUAGE
+from transforms.staging.job import one_task_at_a_time
 from transforms.text.tokeniser import tokenise
 
 _RECORDS = pa.schema(
@@ -55,7 +56,7 @@ def _read(split: Split) -> Iterator[Any]:
 class ReadSources(beam.PTransform):
     """Reads a recipe's sources, or paths. The result has `.records` and `.rejects`."""
 
-    inputs: Sequence[str | PathLike[str]]
+    inputs: Sequence[AnyPath]
 
     def expand(self, start: Any) -> Any:
         sources = Request.of([fspath(path) for path in self.inputs], annotate=False, mongo=None).recipe().sources

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from transforms.sinks.corpus import Snapshot
-from transforms.staging import read_table
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import Snapshot
 
 _REASONS_SHOWN = 6
 
@@ -62,7 +62,7 @@ def summarise(snapshot: Snapshot, is_new: bool, seconds: float) -> Summary:
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for name in snapshot.names("rejects"):
-        rejects = read_table(snapshot.store, name, ["path", "locator", "reason"])
+        rejects = read_parquet(snapshot.store, name, ["path", "locator", "reason"])
         first = [(column, "first") for column in ("path", "locator")]
         for row in rejects.group_by("reason", use_threads=False).aggregate([*first, ([], "count_all")]).to_pylist():
             kind, place = row["reason"].partition(": ")[0], f"{row['path_first']} {row['locator_first']}".strip()

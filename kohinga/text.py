@@ -3,59 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from os import PathLike
 from pathlib import Path
 from typing import overload
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath, Paths, paths_of
 from schemas.records import Layout
-from transforms import models as model_store
-from transforms.normaliser import Normaliser
-from transforms.profile import DEFAULT_LANGUAGE, load_profile
+from transforms.cleaning.normaliser import Normaliser
+from transforms.cores import in_parallel
+from transforms.loading import load_annotator, load_normaliser
+from transforms.models import Annotator
+from transforms.profile import BUNDLED, DEFAULT_LANGUAGE, load_profile
+from transforms.text.batching import batches_of
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
 
-AnyPath = str | PathLike[str]
+_TOKENS_A_RUN = 500_000
 SPELLINGS = ("macron", "double-vowel")
-_BATCH_CHARACTERS = 2_000_000
 
 
 def _version(folder: Path) -> tuple[tuple[str, int], ...]:
     """So that a model retrained in place is loaded again."""
-    return tuple((file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir())) if folder.is_dir() else ()
-
-
-@lru_cache(maxsize=4)
-def _load_normaliser(language: str, version: object) -> Normaliser:
-    return Normaliser(load_profile(language))
+    return tuple((file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir()))
 
 
 def normaliser_of(language: AnyPath) -> Normaliser:
-    if language == DEFAULT_LANGUAGE:
-        return _load_normaliser(DEFAULT_LANGUAGE, None)
-    return _load_normaliser(str(language), (Path.cwd(), _version(Path(language))))
+    if language == DEFAULT_LANGUAGE:  # Looking at the disk would double the time of a call on one line.
+        return load_normaliser(BUNDLED / DEFAULT_LANGUAGE, None)
+    folder = load_profile(str(language)).folder.resolve()
+    return load_normaliser(folder, _version(folder))
 
 
-@lru_cache(maxsize=8)
-def _load_annotator(folder: Path, version: object) -> model_store.Annotator:
-    return model_store.load(folder)
-
-
-def annotators_of(language: AnyPath, models: AnyPath | Sequence[AnyPath] | None) -> list[model_store.Annotator]:
-    given = [models] if isinstance(models, str | PathLike) else models
-    names = None if given is None else [str(Path(name).absolute() if Path(name).exists() else name) for name in given]
+def annotators_of(language: AnyPath, models: Paths | None) -> list[Annotator]:
+    names = None if models is None else [str(path.absolute() if path.exists() else path) for path in paths_of(models)]
     folders = load_profile(str(language)).annotator_folders(names)
-    return [_load_annotator(folder.resolve(), _version(folder)) for folder in folders]
-
-
-def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    first = size = 0
-    for number, text in enumerate(texts):
-        size += len(text) + 1
-        if size >= _BATCH_CHARACTERS or number == len(texts) - 1:
-            yield texts[first : number + 1]
-            first, size = number + 1, 0
+    return [load_annotator(folder.resolve(), _version(folder)) for folder in folders]
 
 
 @overload
@@ -67,7 +49,7 @@ def identify(text: str | list[str], *, language: AnyPath = DEFAULT_LANGUAGE) -> 
     if isinstance(text, str):
         return identify([text], language=language)[0]
     normaliser = normaliser_of(language)
-    return [code for batch in _batches(list(text)) for code in normaliser.identify(batch)]
+    return [code for batch in batches_of(list(text)) for code in normaliser.identify(batch)]
 
 
 @overload
@@ -81,7 +63,7 @@ def macronise(text: str | list[str], *, to: str = "macron", language: AnyPath = 
     if to not in SPELLINGS:
         raise UsageError(f"there is no spelling called {to!r}; choose from {', '.join(SPELLINGS)}")
     normaliser, results = normaliser_of(language), []
-    for batch in _batches(list(text)):
+    for batch in batches_of(list(text)):
         result = normaliser.normalise(batch)
         standard, is_main = result.text, result.languages.token == result.languages.main
         results += (
@@ -94,12 +76,17 @@ def tag(
     text: str, *, models: Sequence[AnyPath] | None = None, tokenised: bool = False, language: AnyPath = DEFAULT_LANGUAGE
 ) -> str:
     """A document as CoNLL-U. `models` are folders to apply in place of the language's own."""
-    return "".join(tagged_sentences(text, models, tokenised, language))
+    return b"".join(tagged_runs(text, models, tokenised, language)).decode()
 
 
-def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: bool, language: AnyPath) -> Iterator[str]:
+def tagged_runs(
+    text: str, models: Sequence[AnyPath] | None, tokenised: bool, language: AnyPath
+) -> Iterator[memoryview]:
+    """In UTF-8, and a run of sentences at a time, so that a book takes little memory."""
+    import pyarrow as pa
+
     from transforms.annotation import annotate, word_columns
-    from transforms.sinks import conllu
+    from transforms.sinks.conllu import as_conllu
 
     annotators = annotators_of(language, models)
     lang = None
@@ -112,6 +99,13 @@ def tagged_sentences(text: str, models: Sequence[AnyPath] | None, tokenised: boo
         tokens, lang = result.tokens, result.languages.token
     else:  # The models may be for any language, so its spelling is left alone.
         tokens = tokenise([unicodedata.normalize("NFC", text)])
-    if len(tokens):
-        known = word_columns(normaliser_of(language), tokens, lang) if lang is not None else {}
-        yield from conllu.sentences(tokens, known | annotate(annotators, tokens, known))
+    if not len(tokens):
+        return iter(())
+    known = word_columns(normaliser_of(language), tokens, lang) if lang is not None else {}
+    columns = known | annotate(annotators, tokens, known)
+
+    def written(sentences: tuple[int, int]) -> memoryview:
+        own, ids = slice(*tokens.sentences[list(sentences)].tolist()), pa.array(str(n + 1) for n in range(*sentences))
+        return as_conllu(tokens.run(*sentences), {name: column[own] for name, column in columns.items()}, ids)
+
+    return in_parallel(written, tokens.runs(_TOKENS_A_RUN))

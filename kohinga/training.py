@@ -1,29 +1,27 @@
 """Training and scoring models of every kind."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath, Paths, paths_of
 from transforms import models
 
-AnyPath = str | PathLike[str]
 
-
-def train(kind: str, files: AnyPath | Sequence[AnyPath], out: AnyPath, **options: Any) -> Path:
+def train(kind: str, files: Paths, out: AnyPath, **options: Any) -> Path:
     """Train a model and return its folder. The options are those of `kohinga train KIND`."""
-    paths = [_existing(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
+    paths = list(map(_existing, paths_of(files)))
     if kind == "senses":
-        from kohinga.senses import count_in_beam
+        from beam_jobs.collocations import count_collocations
 
-        options.setdefault("counter", count_in_beam)
+        options.setdefault("counter", count_collocations)
     trainer = models.module_of(kind).train
     _check_options(trainer, options, kind)
-    models.check_destination(Path(out))
-    trainer(kind, paths, Path(out), **options)
-    return Path(out)
+    models.check_destination(folder := Path(out).expanduser())
+    trainer(kind, paths, folder, **options)
+    return folder
 
 
 def evaluate(model: AnyPath, file: AnyPath, **options: Any) -> models.Evaluation:

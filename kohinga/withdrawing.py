@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from os import PathLike
 
 import numpy as np
 import pyarrow as pa
@@ -14,11 +13,11 @@ from beam_jobs import withdraw as job
 from beam_jobs.runner import check_runner, is_dry_run, use_file_systems
 from kohinga.progress_bars import showing_progress
 from schemas.errors import KohingaError, UsageError
+from schemas.paths import AnyPath
 from schemas.recipe import Withdrawn
-from transforms.catalogue import id_texts
-from transforms.sinks.corpus import Snapshot, open_snapshot, read_identity
-from transforms.staging import read_table
-from transforms.withdrawal import by_authors
+from transforms.staging.catalogue import id_texts
+from transforms.staging.withdrawal import by_authors
+from transforms.storage.snapshots import Snapshot, open_snapshot, read_identity
 
 _COLUMNS = ["id", "source", "author", "date", "title", "path", "status", "duplicate_of"]
 _ROWS_SHOWN = 20
@@ -66,7 +65,7 @@ def _listing(table: pa.Table, limit: int | None = _ROWS_SHOWN) -> list[str]:
 
 
 def withdraw(
-    corpus: str | PathLike[str],
+    corpus: AnyPath,
     *,
     ids: Values = (),
     authors: Values = (),
@@ -95,12 +94,8 @@ def withdraw(
         if confirm and not confirm(plan):
             return plan
         with showing_progress(progress):
-            after = _documents(job.withdraw(current, plan.entries, workers, beam_options))
+            after = job.withdraw(current, plan.entries, workers, beam_options).table("documents", _COLUMNS)
     return replace(plan, copies_left=after.filter(pc.is_in(after["id"], plan.copies_left["id"])), done=True)
-
-
-def _documents(snapshot: Snapshot) -> pa.Table:
-    return pa.concat_tables(read_table(snapshot.store, name, _COLUMNS) for name in snapshot.names("documents"))
 
 
 def _plan(current: Snapshot, asked: Withdrawn) -> Withdrawal:
@@ -108,7 +103,7 @@ def _plan(current: Snapshot, asked: Withdrawn) -> Withdrawal:
     removed, copies, lost, ids, fingerprints = [], [], [], set(asked.ids), set()
     known: dict[str, set[str]] = {"sources": set(), "authors": set()}
     for snapshot in snapshots:
-        table = _documents(snapshot)
+        table = snapshot.table("documents", _COLUMNS)
         cluster = pc.coalesce(table["duplicate_of"], table["id"])
         by_id = _among(cluster, cluster.filter(_among(table["id"], asked.ids)))
         going = by_id | _among(table["source"], asked.sources) | by_authors(table["author"], asked.authors)

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transforms.arrays import compact
+from transforms.cleaning.normaliser import Normaliser
 from transforms.models import Annotator
-from transforms.normaliser import Normaliser
-from transforms.text.characters import compact
 from transforms.text.columns import codes_of, label_column
 from transforms.text.tokens import Tokens
 

@@ -2,16 +2,18 @@
 
 import importlib
 import json
-import shutil
-import tempfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, cast
+from zipfile import BadZipFile
 
+import numpy as np
 import xxhash
 
 from schemas.errors import KohingaError, UsageError
+from transforms.storage.drafts import drafting
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,7 +29,7 @@ _MODULE_OF_KIND = {
     "pos": "transforms.tagging.kind",
     "ner": "transforms.tagging.kind",
     "senses": "transforms.senses.kind",
-    "vectors": "transforms.senses.vectors_kind",
+    "vectors": "transforms.vectors.kind",
     "readings": "transforms.morphology.kind",
 }
 
@@ -65,16 +67,33 @@ def module_of(kind: str) -> Kind:
     return cast(Kind, importlib.import_module(_MODULE_OF_KIND[kind]))
 
 
-def describe(model: Path) -> dict[str, Any]:
-    """The contents of `model.json`: `format`, `kind`, and the kind's own settings."""
+def describe(model: Path, *kinds: str) -> dict[str, Any]:
+    """The contents of `model.json`: `format`, `kind`, and the kind's own settings. It must be of one of any `kinds`."""
     try:
         description = json.loads((model / DESCRIPTION).read_bytes())
-        newer = description["format"] > MODEL_FORMAT
+        newer, kind = description["format"] > MODEL_FORMAT, description["kind"]
     except (OSError, ValueError, KeyError, TypeError):
         raise UsageError(f"{model} is not a Kohinga model: it has no readable {DESCRIPTION}") from None
     if newer:
         raise KohingaError(f"{model} was trained by a newer Kohinga; upgrade to use it")
+    if kinds and kind not in kinds:
+        raise UsageError(f"{model} is a {kind} model, and this needs a {' or '.join(kinds)} model")
     return description
+
+
+@contextmanager
+def reading(model: Path, *kinds: str) -> Iterator[dict[str, Any]]:
+    """A model's description, for a block that reads its files. A failure there is told as damage."""
+    description = describe(model, *kinds)
+    try:
+        yield description
+    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
+        raise KohingaError(f"{model} is damaged, so train it again: {error}") from None
+
+
+def read_arrays(file: Path) -> dict[str, np.ndarray]:
+    with np.load(file) as arrays:
+        return dict(arrays)
 
 
 def load(model: Path) -> Any:
@@ -94,21 +113,16 @@ def digest(model: Path) -> str:
 def new_model(out: Path, kind: str, settings: Mapping[str, Any], card: str) -> Iterator[Path]:
     """A folder to fill, which takes the place of `out` once it is whole. Only a model is ever replaced."""
     check_destination(out)
-    out = out.resolve()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}-") as scratch:
-        folder = Path(scratch) / "new"
+    with drafting(out, replaces_folder=True) as folder:
         folder.mkdir()
         description = {"format": MODEL_FORMAT, "kind": kind, **settings}
         (folder / DESCRIPTION).write_text(json.dumps(description, ensure_ascii=False, indent=1) + "\n", "utf-8")
         (folder / CARD).write_text(card, "utf-8")
         yield folder
-        if out.exists():
-            shutil.move(out, Path(scratch) / "old")
-        folder.rename(out)
 
 
 def check_destination(out: Path) -> None:
+    out = out.expanduser()
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         try:
             describe(out)

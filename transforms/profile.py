@@ -47,8 +47,7 @@ class Profile:
             return [model for name in ANNOTATORS if (model := self.model(name))]
         folders = [(name in ANNOTATORS and self.model(name)) or Path(name) for name in names]
         for folder in folders:
-            if (kind := models.describe(folder)["kind"]) not in (*ANNOTATORS, "readings"):
-                raise UsageError(f"{folder} is a {kind} model, which tags nothing")
+            models.describe(folder, *ANNOTATORS, "readings")
         return folders
 
     @cached_property

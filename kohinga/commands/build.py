@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+import kohinga
+
 BEAM_OPTIONS = "Options after -- go to Beam, such as `-- --runner=FlinkRunner`."
 
 
@@ -50,11 +52,9 @@ def _dry_run(options: argparse.Namespace) -> None:
 def _build(options: argparse.Namespace) -> None:
     if options.dry_run:
         return _dry_run(options)
-    from kohinga.building import build
-
     settings = {"annotate": not options.no_annotate, "mongo": options.mongo}
     print(
-        build(
+        kohinga.build(
             options.inputs,
             options.out,
             workers=options.workers,
@@ -66,6 +66,4 @@ def _build(options: argparse.Namespace) -> None:
 
 
 def _refresh(options: argparse.Namespace) -> None:
-    from kohinga.building import refresh
-
-    print(refresh(options.corpus, workers=options.workers, beam_options=options.beam_options, progress=True))
+    print(kohinga.refresh(options.corpus, workers=options.workers, beam_options=options.beam_options, progress=True))

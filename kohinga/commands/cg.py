@@ -1,11 +1,12 @@
 """`kohinga cg settle` and `kohinga cg score`."""
 
 import argparse
-import json
-import sys
 from pathlib import Path
 from typing import Any
 
+import kohinga
+from kohinga.commands import add_json_option, print_result
+from transforms.storage.drafts import write_text
 from transforms.text.decoding import read_input
 
 
@@ -17,7 +18,7 @@ def register(commands: Any) -> None:
     settle.set_defaults(run=_settle)
     score = actions.add_parser("score", help="judge the grammar's choices")
     score.add_argument("--gold", type=Path, metavar="FILE", help="the same text in CoNLL-U, with the right readings")
-    score.add_argument("--json", action="store_true", help="print JSON, not tables")
+    add_json_option(score)
     score.set_defaults(run=_score)
     for action in (settle, score):
         action.add_argument("model", type=Path, metavar="MODEL", help="a folder from `kohinga train readings`")
@@ -30,15 +31,11 @@ def _read(file: Path | None) -> tuple[str, str]:
 
 
 def _settle(options: argparse.Namespace) -> None:
-    from kohinga.readings import settle_cg
-
     stream, name = _read(options.file)
-    sys.stdout.buffer.write(settle_cg(options.model, stream, conllu=options.conllu, name=name).encode())
+    write_text([kohinga.settle_cg(options.model, stream, conllu=options.conllu, name=name)])
 
 
 def _score(options: argparse.Namespace) -> None:
-    from kohinga.readings import score_cg
-
     stream, name = _read(options.file)
-    scores = score_cg(options.model, stream, options.gold, name=name)
-    print(json.dumps(scores.as_json(), ensure_ascii=False, indent=1) if options.json else scores.as_text())
+    scores = kohinga.score_cg(options.model, stream, options.gold, name=name)
+    print_result(scores, options)

@@ -4,6 +4,7 @@ import argparse
 import sys
 from typing import Any
 
+import kohinga
 from kohinga.commands.queries import add_document_filters
 
 
@@ -33,23 +34,18 @@ def register(commands: Any) -> None:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
-
-    print(f"Wrote {Corpus(options.corpus).report(options.out)}")
+    print(f"Wrote {kohinga.Corpus(options.corpus).report(options.out)}")
 
 
 def _explore(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
-
-    Corpus(options.corpus).explore(options.port)
+    kohinga.Corpus(options.corpus).explore(options.port)
 
 
 def _export(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
     from kohinga.corpus.results import counted
 
     settings = {name: getattr(options, name) for name in ("public", "text", "source", "since", "until")}
-    totals = Corpus(options.corpus).export(options.out, options.format, **settings).to_pylist()
+    totals = kohinga.Corpus(options.corpus).export(options.out, options.format, **settings).to_pylist()
     documents, words, withheld = (sum(row[name] for row in totals) for name in ("documents", "words", "withheld"))
     lines = [f"Wrote {counted(documents, 'document')} and {counted(words, 'word')}."]
     if withheld:

@@ -3,6 +3,8 @@
 import argparse
 from typing import Any
 
+import kohinga
+
 
 def register(commands: Any) -> None:
     places = commands.add_parser("places", help="link a corpus's place names to a gazetteer, and write GeoJSON")
@@ -15,8 +17,6 @@ def register(commands: Any) -> None:
 
 
 def _places(options: argparse.Namespace) -> None:
-    from kohinga.places import export_places
-
-    links = export_places(options.corpus, options.gazetteer, options.out, options.public, options.language)
+    links = kohinga.export_places(options.corpus, options.gazetteer, options.out, options.public, options.language)
     counts = ", ".join(f"{count:,} {link}" for link, count in links.items())
     print(f"Wrote {sum(links.values()):,} mentions to {options.out}" + f": {counts}" * bool(counts))

@@ -3,12 +3,12 @@
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import kohinga
 from schemas.errors import UsageError
+from transforms.storage.drafts import write_text
 
 PAGE = 25
 _QUERY = """words, with * ? and | as wildcards, or CQL such as '[pos="DET"] [key="puke"]'"""
@@ -21,26 +21,9 @@ def add_document_filters(parser: Any, prefix: str = "") -> None:
     parser.add_argument(f"--{prefix}until", f"--{prefix}to", metavar="DATE", help="this date is included")
 
 
-class _NoPandas:
-    """Arrow imports pandas wherever it is installed, which can take as long as a search."""
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
-@contextmanager
-def _without_pandas() -> Iterator[None]:
-    sys.meta_path.insert(0, finder := _NoPandas())
-    try:
-        yield
-    finally:
-        sys.meta_path.remove(finder)
-
-
 def _command(commands: Any, name: str, summary: str, run: Any, needs_query: bool = True) -> argparse.ArgumentParser:
     parser = commands.add_parser(name, help=summary, description=summary)
-    parser.set_defaults(run=_without_pandas()(run))
+    parser.set_defaults(run=run)
     parser.add_argument("corpus", metavar="DIR")
     # Not nargs="?", which loses a query that follows an option.
     parser.add_argument("query", metavar="QUERY" if needs_query else "[QUERY]", help=_QUERY).required = needs_query
@@ -104,16 +87,12 @@ def _limit(options: argparse.Namespace) -> int | None:
 
 
 def _search(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
-
     arguments = _arguments(options, "query", "exact", "attested", "sort", "sample", "seed", "offset", "context")
-    _show(Corpus(options.corpus).search(**arguments, original=options.original, limit=_limit(options)), options)
+    _show(kohinga.Corpus(options.corpus).search(**arguments, original=options.original, limit=_limit(options)), options)
 
 
 def _frequencies(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
-
-    corpus, limit = Corpus(options.corpus), _limit(options)
+    corpus, limit = kohinga.Corpus(options.corpus), _limit(options)
     against: Any = {name: getattr(options, f"against_{name}") for name in ("source", "since", "until")}
     if options.keywords or any(against.values()):
         if options.query or options.by or options.total or options.exact or options.attested:
@@ -130,16 +109,15 @@ def _frequencies(options: argparse.Namespace) -> None:
 
 
 def _collocates(options: argparse.Namespace) -> None:
-    from kohinga.corpus import Corpus
-
     left, right = (options.window if side is None else side for side in (options.left, options.right))
     arguments = _arguments(options, "query", "unit", "sort", "min_count", "exact", "attested")
-    _show(Corpus(options.corpus).collocates(**arguments, left=left, right=right, limit=_limit(options)), options)
+    _show(
+        kohinga.Corpus(options.corpus).collocates(**arguments, left=left, right=right, limit=_limit(options)), options
+    )
 
 
 def _show(table: Any, options: argparse.Namespace) -> None:
     from kohinga.corpus import results
-    from kohinga.corpus.files import write_text
 
     format, is_hiding = _format(options), bool(results.notes_of(table).get("in_boilerplate"))
     if format != "table":

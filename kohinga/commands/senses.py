@@ -1,12 +1,12 @@
 """`kohinga senses` and `kohinga neighbours`."""
 
 import argparse
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import kohinga.senses as senses
+import kohinga
+from kohinga.commands import add_json_option, print_json, print_result
 from kohinga.commands.train_options.senses import add_context_options, add_rule_options, add_vectors_option
 
 _TEXTS: dict = {"nargs": "+", "metavar": "CORPUS|FILE", "help": "built corpora, or text with a document a line"}
@@ -40,31 +40,19 @@ def register(commands: Any) -> None:
     cluster.add_argument("--clusters", type=int, metavar="K", help="default: whichever of 2 to 8 fits best")
     cluster.set_defaults(run=_cluster)
     for parser in (compare, collocations, cluster):
-        parser.add_argument("--json", action="store_true", help="print JSON")
-
-    sheet = tasks.add_parser("sheet", help="write the least certain uses to a spreadsheet, to be corrected")
-    sheet.add_argument("texts", **_TEXTS)
-    sheet.add_argument("--out", required=True, metavar="SHEET.xlsx")
-    sheet.add_argument("--model", metavar="DIR", help="default: the Māori sense model")
-    sheet.add_argument("--uses", type=int, default=200, metavar="N", help="how many to choose (default 200)")
-    sheet.add_argument("--skip", nargs="+", action="extend", default=[], metavar="FILE", help="files already labelled")
-    sheet.set_defaults(run=_sheet)
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=1)
+        add_json_option(parser)
 
 
 def _neighbours(options: argparse.Namespace) -> None:
-    for word, similarity in senses.neighbours(options.vectors, options.word, options.top):
+    for word, similarity in kohinga.neighbours(options.vectors, options.word, options.top):
         print(f"{word}\t{similarity:.3f}")
 
 
 def _compare(options: argparse.Namespace) -> None:
     names = ("folds", "terms", "particles", "vectors", "reference", "taggers")
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    comparison = senses.compare_sense_methods(options.file, **given)
-    print(_json(comparison.as_json()) if options.json else comparison.as_text())
+    comparison = kohinga.compare_sense_methods(options.file, **given)
+    print_result(comparison, options)
     if options.plots:
         comparison.plot(options.plots / "precision.png")
 
@@ -72,19 +60,17 @@ def _compare(options: argparse.Namespace) -> None:
 def _collocations(options: argparse.Namespace) -> None:
     from tabulate import tabulate
 
-    pairs = senses.find_collocations(options.texts, options.word, options.top, options.deviation)
-    print(_json(pairs) if options.json else tabulate(pairs, "keys", floatfmt=".2f") or "No collocations.")
+    pairs = kohinga.find_collocations(options.texts, options.word, options.top, options.deviation)
+    if options.json:
+        print_json(pairs)
+    else:
+        print(tabulate(pairs, "keys", floatfmt=".2f") or "No collocations.")
 
 
 def _cluster(options: argparse.Namespace) -> None:
-    clusters = senses.cluster_senses(options.texts, options.word, options.vectors, options.clusters)
+    clusters = kohinga.cluster_senses(options.texts, options.word, options.vectors, options.clusters)
     if options.json:
-        print(_json([asdict(cluster) for cluster in clusters]))
+        print_json([asdict(cluster) for cluster in clusters])
         return
     for number, cluster in enumerate(clusters, 1):
         print(f"Cluster {number} ({cluster.uses:,}): {', '.join(cluster.words)}", *cluster.examples, sep="\n    ")
-
-
-def _sheet(options: argparse.Namespace) -> None:
-    count = senses.sense_sheet(options.texts, options.out, options.model, options.uses, options.skip)
-    print(f"Wrote {count} {'use' if count == 1 else 'uses'} to {options.out}")

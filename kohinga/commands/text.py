@@ -1,10 +1,11 @@
 """`kohinga identify`, `macronise` and `tag`."""
 
 import argparse
-import sys
-from collections.abc import Iterable
+import io
 from typing import Any
 
+import kohinga
+from transforms.storage.drafts import write_text
 from transforms.text.decoding import read_input
 
 
@@ -26,26 +27,16 @@ def register(commands: Any) -> None:
     parsers["tag"].add_argument("--tokenised", action="store_true", help="a line is a sentence, split on spaces")
 
 
-def _write(pieces: Iterable[str]) -> None:
-    sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
-
-
 def _identify(options: argparse.Namespace) -> None:
-    from kohinga.text import identify
-
-    lines = [
-        line.decode() for line in read_input(options.file).encode().splitlines()
-    ]  # As bytes, only CR and LF end a line.
-    _write(f"{code}\n" for code in identify(lines, language=options.language))
+    lines = [line.removesuffix("\n") for line in io.StringIO(read_input(options.file), None)]  # Not at U+2028.
+    write_text(f"{code}\n" for code in kohinga.identify(lines, language=options.language))
 
 
 def _macronise(options: argparse.Namespace) -> None:
-    from kohinga.text import macronise
-
-    _write([macronise(read_input(options.file), to=options.to, language=options.language)])
+    write_text([kohinga.macronise(read_input(options.file), to=options.to, language=options.language)])
 
 
 def _tag(options: argparse.Namespace) -> None:
-    from kohinga.text import tagged_sentences
+    from kohinga.text import tagged_runs
 
-    _write(tagged_sentences(read_input(options.file), options.model, options.tokenised, options.language))
+    write_text(tagged_runs(read_input(options.file), options.model, options.tokenised, options.language))

@@ -1,12 +1,12 @@
 """`kohinga train` and `kohinga evaluate`."""
 
 import argparse
-import json
 from pathlib import Path
 from typing import Any
 
+import kohinga
 from kohinga.cli import modules_in
-from kohinga.commands import train_options
+from kohinga.commands import add_json_option, print_result, train_options
 
 
 def register(commands: Any) -> None:
@@ -14,7 +14,7 @@ def register(commands: Any) -> None:
     evaluate = commands.add_parser("evaluate", help="score a model on a file", argument_default=argparse.SUPPRESS)
     evaluate.add_argument("model", type=Path, metavar="MODEL", help="a model's folder")
     evaluate.add_argument("file", type=Path, metavar="FILE")
-    evaluate.add_argument("--json", action="store_true", default=False, help="print JSON, not tables")
+    add_json_option(evaluate)
     evaluate.add_argument("--folds", type=int, metavar="K", help="cross-validate the model's method on FILE")
     evaluate.add_argument("--plots", type=Path, metavar="DIR", help="write plots to this folder")
     evaluate.set_defaults(run=_evaluate)
@@ -34,13 +34,9 @@ def _keywords(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from kohinga.training import train
-
-    print(f"Wrote {train(**_keywords(options))}")
+    print(f"Wrote {kohinga.train(**_keywords(options))}")
 
 
 def _evaluate(options: argparse.Namespace) -> None:
-    from kohinga.training import evaluate
-
-    scores = evaluate(**_keywords(options))
-    print(json.dumps(scores.as_json(), ensure_ascii=False, indent=1) if options.json else scores.as_text())
+    scores = kohinga.evaluate(**_keywords(options))
+    print_result(scores, options)

@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
+import kohinga
 from kohinga.commands.build import BEAM_OPTIONS, add_workers_option
 from schemas.errors import KohingaError
 
@@ -34,9 +35,7 @@ def _ask(plan: "Withdrawal") -> bool:
 
 
 def _withdraw(options: argparse.Namespace) -> None:
-    from kohinga.withdrawing import withdraw
-
-    result = withdraw(
+    result = kohinga.withdraw(
         options.corpus,
         ids=options.id,
         authors=options.author,

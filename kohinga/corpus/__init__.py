@@ -1,7 +1,7 @@
 """Asking a built corpus things."""
 
 from kohinga.corpus.corpus import Corpus
-from kohinga.corpus.files import AnyPath
+from schemas.paths import AnyPath
 
 __all__ = ["Corpus", "open"]
 

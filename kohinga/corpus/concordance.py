@@ -1,15 +1,18 @@
 """Hits in their context."""
 
 import random
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from kohinga.corpus.conditions import OneOf
-from kohinga.corpus.parts import Part, Scope, any_within, in_parallel
+from kohinga.corpus.parts import Part, Scope, any_within
 from kohinga.corpus.patterns import PREDICTED, Hits, Query
 from kohinga.corpus.results import with_notes
+from transforms.arrays import compact, offsets_of
+from transforms.cores import in_parallel
 
 ORDERS = ("left", "hit", "right", "date")
 SORTED_TOKENS = 5
@@ -88,13 +91,16 @@ def _lines(part: Part, hits: Hits, context: int, original: bool) -> pa.Table:
     first = np.maximum(hits.start - context, part.offsets[document])
     last = np.minimum(hits.end + context, part.offsets[document + 1]) - 1
     documents, rows = part.documents(["id", text, *_FACTS]), part.rows[document]
-    needed = np.unique(rows)
-    texts = dict(zip(needed.tolist(), documents[text].take(needed).to_pylist(), strict=True))
-    cuts = [cut.tolist() for cut in (starts[first], starts[hits.start], ends[hits.end - 1], ends[last])]
+    needed, places = compact(rows, len(documents))
+    texts = documents[text].take(needed).to_pylist()
+    whole, base = "".join(texts), offsets_of(list(map(len, texts)))[places]
+    cuts = starts[first], starts[hits.start], ends[hits.end - 1], ends[last]
     columns = {}
-    for name, low, high in zip(("left", "hit", "right"), cuts, cuts[1:], strict=False):
-        pieces = (texts[row][start:end] for row, start, end in zip(rows.tolist(), low, high, strict=True))
-        columns[name] = [" ".join(piece.split()) for piece in pieces]
+    for name, (low, high) in zip(
+        ("left", "hit", "right"), pairwise((base + cut).tolist() for cut in cuts), strict=True
+    ):
+        pieces = pa.array([whole[start:end] for start, end in zip(low, high, strict=True)], pa.string())
+        columns[name] = pc.binary_join(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(pieces)), " ")
     changed = [any_within(condition(part), hits.start, hits.end) for condition in (PREDICTED, _CONVERTED)]
     return pa.table(
         {

@@ -8,13 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kohinga.corpus import collocates, concordance, frequencies
-from kohinga.corpus.files import AnyPath, write_text
-from kohinga.corpus.parts import Scope, read_file, read_table
+from kohinga.corpus.parts import Scope
 from kohinga.corpus.query import parse_query
-from kohinga.corpus.selection import Filters, Selection, check_choice, check_range
-from schemas.errors import UsageError
+from kohinga.corpus.selection import Filters, Selection
+from schemas.errors import UsageError, check_choice, check_range
+from schemas.paths import AnyPath
 from schemas.tables import TABLES
-from transforms.sinks.corpus import open_snapshot
+from transforms.storage.drafts import write_text
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import open_snapshot
 
 MOST_N, MOST_WINDOW, MOST_CONTEXT = 8, 50, 1000
 
@@ -48,8 +50,8 @@ class Corpus:
         """One row of `documents`."""
         snapshot = open_snapshot(self.folder)
         for name in snapshot.names("documents"):
-            if (row := pc.index(read_file(snapshot, name, ["id"])["id"], id).as_py()) >= 0:
-                return read_file(snapshot, name).slice(row, 1).to_pylist()[0]
+            if (row := pc.index(read_parquet(snapshot.store, name, ["id"])["id"], id).as_py()) >= 0:
+                return read_parquet(snapshot.store, name).slice(row, 1).to_pylist()[0]
         raise UsageError(f"no document has the id {id!r}")
 
     def sql(self, statement: str, parameters: Sequence[object] = ()) -> pa.Table:
@@ -193,7 +195,7 @@ class Corpus:
     def _table(self, table: str, columns: Sequence[str] | None) -> pa.Table:
         for name in columns or ():
             check_choice(f"a column of {table}", name, TABLES[table].names)
-        return read_table(open_snapshot(self.folder), table, columns)
+        return open_snapshot(self.folder).table(table, columns)
 
 
 def _check_list(min_count: int, limit: int | None, n: int = 1) -> None:

@@ -5,6 +5,7 @@ An item is a run of tokens in a group. It is packed into one 64-bit code, so tha
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
 from typing import NamedTuple
 
@@ -12,10 +13,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kohinga.corpus.parts import Column, Part, Scope, changes, in_parallel
+from kohinga.corpus.parts import Part, Scope
 from kohinga.corpus.patterns import Query
-from kohinga.corpus.selection import check_choice
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_choice
+from transforms.arrays import find_sorted, runs
+from transforms.cores import in_parallel
+from transforms.text.columns import Column
 
 UNITS = ("word", "form", "key", "standard_key", "lemma", "pos", "entity", "sense", "lang", "spelling")
 GROUPINGS = ("source", "decade", "year")
@@ -60,12 +63,6 @@ def numbered(labels: list[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
     order = pc.sort_indices(encoded.dictionary).to_numpy()
     numbers = np.argsort(order).astype(np.int32)[encoded.indices.to_numpy()]
     return encoded.dictionary.take(order), np.split(numbers, np.cumsum([len(own) for own in labels]))[:-1]
-
-
-def runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct values of a sorted array, and how many there are of each."""
-    starts = np.flatnonzero(changes(ordered))
-    return ordered[starts], np.diff(starts, append=len(ordered))
 
 
 @dataclass(frozen=True)
@@ -127,9 +124,8 @@ class Tally:
 
         offsets = np.cumsum([0, *(len(part.start) for part in self._parts)])
         codes = np.empty(offsets[-1], np.uint32 if self._range <= 1 << 32 else np.uint64)
-        in_parallel(
-            lambda n: np.copyto(codes[offsets[n] : offsets[n + 1]], self._codes(n), "unsafe"), range(len(self._parts))
-        )
+        for number, own in enumerate(in_parallel(self._codes, range(len(self._parts)))):
+            codes[offsets[number] : offsets[number + 1]] = own
         codes.sort()
         self.codes, self.counts = runs(codes)
 
@@ -177,7 +173,7 @@ class Tally:
                 for step in range(self._longest):
                     tokens[step, found[unseen]] = self._tokens(number, step, items[unseen])
 
-        in_parallel(add, range(len(self._parts)) if len(codes) else ())
+        list(in_parallel(add, range(len(self._parts)) if len(codes) else ()))
         vocabulary = pa.concat_arrays([pa.nulls(1, pa.string()), self._vocabulary])
         text = pc.binary_join_element_wise(*map(vocabulary.take, tokens), " ", null_handling="skip")
         # Half the summed differences between two sets of shares is 1 less their overlap.
@@ -190,8 +186,4 @@ class Tally:
             table[wanted] = np.arange(len(wanted))
             return lambda codes: table.take(codes.view(np.int64))
 
-        def search(codes: np.ndarray) -> np.ndarray:
-            places = np.searchsorted(wanted, codes)
-            return np.where(wanted.take(places, mode="clip") == codes, places, -1)
-
-        return search
+        return partial(find_sorted, wanted)

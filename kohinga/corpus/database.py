@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from schemas.errors import UsageError
 from schemas.tables import TABLES
-from transforms.sinks.corpus import Snapshot
-from transforms.storage import LocalStore
+from transforms.storage.local import LocalStore
+from transforms.storage.snapshots import Snapshot
 
 
 def connect(**tables: pa.Table) -> duckdb.DuckDBPyConnection:

@@ -13,11 +13,11 @@ from kohinga.corpus import collocates, concordance, counting, results
 from kohinga.corpus.corpus import Corpus
 from kohinga.corpus.pages import render
 from kohinga.corpus.parts import Scope
-from kohinga.corpus.selection import Selection, check_choice, check_range
+from kohinga.corpus.selection import Selection
 from kohinga.corpus.side_by_side import side_by_side
 from kohinga.corpus.timelines import timeline
-from schemas.errors import KohingaError, UsageError
-from transforms.sinks.corpus import open_snapshot
+from schemas.errors import KohingaError, UsageError, check_choice, check_range
+from transforms.storage.snapshots import open_snapshot
 
 HOST = "127.0.0.1"
 VIEWS = ("concordance", "frequencies", "keywords", "collocates")

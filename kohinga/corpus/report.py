@@ -15,11 +15,12 @@ from kohinga.corpus import plots
 from kohinga.corpus.counting import group_labels
 from kohinga.corpus.database import connect
 from kohinga.corpus.pages import render
-from kohinga.corpus.parts import Part, Scope, read_file, read_table
+from kohinga.corpus.parts import Part, Scope
 from kohinga.corpus.selection import Selection
 from kohinga.corpus.timelines import timeline
 from schemas.tables import RIGHTS
-from transforms.sinks.corpus import Snapshot
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import Snapshot
 
 _MOST_BARS, _MOST_SERIES, _CLUSTERS, _EXCERPT = 15, 6, 10, 120
 _COLUMNS = ("id", "source", "date", "lang", "status", "convention", "words", "ocr_quality", "cluster_size")
@@ -37,12 +38,12 @@ class Section:
 
 
 def report_page(snapshot: Snapshot) -> str:
-    documents = read_table(snapshot, "documents", _COLUMNS)
+    documents = snapshot.table("documents", _COLUMNS)
     documents = documents.append_column("decade", group_labels(documents, "decade"))
     parts = Scope(snapshot, Selection()).map(_token_counts)
     with connect(
         documents=documents,
-        rejects=read_table(snapshot, "rejects", ["source", "reason"]),
+        rejects=snapshot.table("rejects", ["source", "reason"]),
         words=pa.concat_tables([_WORDS.empty_table(), *(words for words, _ in parts)]),
         labelled=pa.concat_tables([_LABELLED.empty_table(), *(labelled for _, labelled in parts)]),
     ) as database:
@@ -209,8 +210,8 @@ def _clusters(database: DuckDBPyConnection, snapshot: Snapshot) -> Section:
     )
     ids, openings = table["document"].combine_chunks(), {}
     for name in snapshot.names("documents"):
-        if pc.any(found := pc.is_in(read_file(snapshot, name, ["id"])["id"], ids)).as_py():
-            for row in read_file(snapshot, name, ["id", "text", "sharing"]).filter(found).to_pylist():
+        if pc.any(found := pc.is_in(read_parquet(snapshot.store, name, ["id"])["id"], ids)).as_py():
+            for row in read_parquet(snapshot.store, name, ["id", "text", "sharing"]).filter(found).to_pylist():
                 text = shorten(row["text"][: 4 * _EXCERPT], _EXCERPT, placeholder="…")
                 openings[row["id"]] = text if row["sharing"] == "open" else "(private)"
     table = table.append_column("opening", pa.array([openings[id] for id in ids.to_pylist()], pa.string()))

@@ -1,12 +1,14 @@
 """A result table as a terminal table, CSV or JSON."""
 
 import io
-import json
 import re
 from collections.abc import Iterator
 
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from transforms.cores import in_parallel
 
 _FORMULA = r"^(?:[\s\pZ]*[=+\-@＝＋－＠]|[\t\r\n])"
 # Control characters command a terminal, and the direction marks reorder its line.
@@ -33,22 +35,27 @@ def as_csv(table: pa.Table) -> Iterator[str]:
     """Excel needs the byte-order mark to read UTF-8, and takes a cell that starts with `'` as text."""
     from pyarrow import csv
 
+    def rows(batch: pa.RecordBatch) -> str:
+        columns = [_not_formulas(column) if column.type == pa.string() else column for column in batch.columns]
+        options = csv.WriteOptions(include_header=False)
+        csv.write_csv(pa.table(columns, table.column_names), file := io.BytesIO(), options)
+        return file.getvalue().decode()
+
     yield "\ufeff" + ",".join(table.column_names) + "\n"
-    for batch in _batches(table):
-        columns = [
-            pc.replace_substring_regex(column, _FORMULA, r"'\0") if column.type == pa.string() else column
-            for column in batch.columns
-        ]
-        csv.write_csv(
-            pa.table(columns, table.column_names), file := io.BytesIO(), csv.WriteOptions(include_header=False)
-        )
-        yield file.getvalue().decode()
+    yield from in_parallel(rows, _batches(table))
+
+
+def _not_formulas(texts: pa.Array) -> pa.Array:
+    is_formula = pc.match_substring_regex(texts, _FORMULA)
+    return (
+        pc.if_else(is_formula, pc.binary_join_element_wise("'", texts, ""), texts) if is_formula.true_count else texts
+    )
 
 
 def as_json(table: pa.Table) -> Iterator[str]:
     yield "["
     for number, batch in enumerate(_batches(table)):
-        yield "," * bool(number) + ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in batch.to_pylist())
+        yield "," * bool(number) + b",".join(b"\n" + orjson.dumps(row) for row in batch.to_pylist()).decode()
     yield "\n]\n"
 
 

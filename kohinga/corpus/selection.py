@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from schemas.errors import UsageError
-from transforms.sinks.corpus import Snapshot
+from schemas.errors import UsageError, check_choice
+from transforms.storage.snapshots import Snapshot
 
 
 class Filters(TypedDict, total=False):
@@ -61,16 +61,6 @@ class Selection:
         if self.until:
             taken = pc.and_(taken, pc.less(documents["date"], self.until + "~"))
         return np.asarray(taken.fill_null(False))
-
-
-def check_choice(what: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise UsageError(f"{value!r} is not {what}; choose from {', '.join(dict.fromkeys(choices))}")
-
-
-def check_range(name: str, value: int | None, least: int, most: int = 2**31) -> None:
-    if value is not None and not least <= value <= most:
-        raise UsageError(f"{name} must be {f'at least {least}' if value < least else f'at most {most}'}, not {value}")
 
 
 def _bound(written: str | int | None, year_of_decade: str) -> str | None:

@@ -59,7 +59,7 @@ def test_the_image_is_given_all_that_kohinga_needs(tmp_path):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, context / name)
     install = [require_program("uv"), "pip", "install", "-q", "--no-deps", "--python", sys.executable]
     subprocess.run([*install, "--target", tmp_path / "site", context], check=True)
-    script = "import transforms.job as job; print(job._installation_digest(), job.__file__)"
+    script = "import transforms.staging.job as job; print(job._installation_digest(), job.__file__)"
     (wheel, place), (source, _) = (
         offline(sys.executable, "-P", "-c", script, PYTHONPATH=str(path)).stdout.split(maxsplit=1)
         for path in (tmp_path / "site", context)

@@ -19,9 +19,9 @@ import pytest
 from tests.cluster.conftest import ROOT, environment_of, install, listening, serving
 from tests.conftest import free_port, require_program
 from transforms.profile import BUNDLED
-from transforms.sinks.corpus import open_snapshot
-from transforms.staging import read_table
-from transforms.storage import open_store
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import open_snapshot
+from transforms.storage.stores import open_store
 
 pytestmark = pytest.mark.slow
 SOURCES = ROOT / "examples" / "sources"
@@ -66,7 +66,7 @@ def rows(corpus):
     snapshot = open_snapshot(corpus)
     return {
         table: sorted(
-            pa.concat_tables(read_table(snapshot.store, name) for name in snapshot.names(table)).to_pylist(), key=repr
+            pa.concat_tables(read_parquet(snapshot.store, name) for name in snapshot.names(table)).to_pylist(), key=repr
         )
         for table in ("documents", "tokens", "rejects")
     }

@@ -13,10 +13,10 @@ from schemas.recipe import Recipe
 from tests.cluster.conftest import ROOT
 from tests.conftest import free_port
 from transforms import models
-from transforms.job import Job
 from transforms.profile import BUNDLED
-from transforms.sinks.corpus import IDENTITY, read_identity
-from transforms.storage import open_store, write_json
+from transforms.staging.job import Job
+from transforms.storage.snapshots import IDENTITY, read_identity
+from transforms.storage.stores import open_store, write_json
 
 LETTER = ROOT / "examples" / "sources" / "letter.txt"
 

@@ -8,16 +8,17 @@ import pytest
 from beam_jobs.runner import use_file_systems
 from schemas.errors import KohingaError, UsageError
 from tests.conftest import free_port
-from transforms import object_storage
-from transforms.staging import read_table, write_staged
-from transforms.storage import open_store, read_json, write_json
+from transforms.staging.parts import write_staged
+from transforms.storage import objects
+from transforms.storage.parquet import read_parquet
+from transforms.storage.stores import open_store, read_json, write_json
 
 slow = pytest.mark.slow
 
 
 @pytest.fixture
 def short_lease(monkeypatch):
-    monkeypatch.setattr(object_storage, "LEASE_SECONDS", 4)
+    monkeypatch.setattr(objects, "LEASE_SECONDS", 4)
 
 
 @slow
@@ -53,8 +54,8 @@ def test_it_behaves_as_a_folder_does(kind, bucket, tmp_path):
 def test_a_file_of_several_uploads_is_read_by_column(bucket):
     table = pa.table({"n": range(400_000), "text": [f"{hash((n,))}{hash((n, 1))}" for n in range(400_000)]})
     write_staged(store := open_store(bucket), "part.parquet", table)
-    assert read_table(store, "part.parquet") == table
-    assert read_table(store, "part.parquet", ["n"]) == table.select(["n"])
+    assert read_parquet(store, "part.parquet") == table
+    assert read_parquet(store, "part.parquet", ["n"]) == table.select(["n"])
 
 
 @slow

@@ -204,6 +204,8 @@ def test_the_format_that_the_docs_add(read, tmp_path, monkeypatch):
     (tmp_path / "toolbox.py").write_text(module, "utf-8")
     monkeypatch.setattr(formats, "__path__", [*formats.__path__, str(tmp_path)])
     monkeypatch.setattr(formats, "FORMATS", [*formats.FORMATS, eval(registration, vars(formats))])
+    for cached in ("_signatures", "_index"):
+        monkeypatch.setattr(formats, cached, getattr(formats, cached).__wrapped__)
     found = read({"a.tbt": "\\ref 1\n\\tx Kia ora.\n\\ft Hello.\n\n\\ref 2\n\\tx Ka pai.\n"})
     del sys.modules["transforms.ingest.formats.toolbox"]
     assert [(record.source_id, record.text) for record in found.records] == [("1", "Kia ora."), ("2", "Ka pai.")]

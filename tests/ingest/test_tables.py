@@ -8,7 +8,7 @@ import pytest
 from schemas.errors import UsageError
 from tests.ingest.made_up import parquet, xlsx
 from transforms.ingest.dates import read_date
-from transforms.ingest.tables import read_table
+from transforms.ingest.rows import read_rows
 
 ROWS = [
     ["id", "date", "title", "text", "iwi"],
@@ -158,10 +158,10 @@ def test_read_table_numbers_rows_and_spells_names_as_asked(write):
     folder = write(
         {"a.csv": "Ngā ingoa\n\n Place Name ;Tūmomo\nŌtaki;tāone\n", "b.xlsx": xlsx([["place_name"], ["Ōtaki"]])}
     )
-    [row] = read_table(folder / "a.csv", ["place_name"])
+    [row] = read_rows(folder / "a.csv", ["place_name"])
     assert (row.number, row.locator, row.cells) == (4, "line 4", {"place_name": "Ōtaki", "Tūmomo": "tāone"})
-    assert [row.locator for row in read_table(folder / "b.xlsx", ["Place name"])] == ["row 2"]
+    assert [row.locator for row in read_rows(folder / "b.xlsx", ["Place name"])] == ["row 2"]
     with pytest.raises(UsageError, match="no column named kind: it has Place Name, Tūmomo"):
-        list(read_table(folder / "a.csv", ["kind"]))
+        list(read_rows(folder / "a.csv", ["kind"]))
     with pytest.raises(UsageError, match="No such file"):
-        list(read_table(folder / "c.csv"))
+        list(read_rows(folder / "c.csv"))

@@ -4,10 +4,10 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
+from transforms.arrays import offsets_of
 from transforms.morphology.lattice import Lattice
 from transforms.morphology.lexicon import Lexicon, entry_of
 from transforms.morphology.reading import Analysis, Reading, Word
-from transforms.text.characters import offsets_of
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,6 +1,6 @@
 import pytest
 
-from transforms import cleaning
+from transforms.cleaning import cleaned_parts as cleaning
 from transforms.ingest import splits
 
 

@@ -12,7 +12,8 @@ import pytest
 
 import kohinga
 from tests.helpers import contents, write_many
-from transforms.storage import LocalStore, open_store
+from transforms.storage.local import LocalStore
+from transforms.storage.stores import open_store
 
 # The job kills itself as it is about to make its Nth change to the corpus folder.
 DIE_AT = """

@@ -11,7 +11,7 @@ import kohinga
 from tests.conftest import free_port, running_mongod
 from tests.helpers import EXAMPLES, maori_text, rows, write_many, write_records
 from transforms.sinks import mongo
-from transforms.sinks.mongo_address import without_secrets
+from transforms.storage.mongo_address import without_secrets
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 import kohinga
 from tests.helpers import contents, maori_text, misread, write_many, write_records
-from transforms import cleaning
+from transforms.cleaning import cleaned_parts as cleaning
 from transforms.sinks import part_tables
 
 

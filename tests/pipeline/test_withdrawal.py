@@ -8,8 +8,8 @@ import pytest
 import kohinga
 from tests.conftest import free_port
 from tests.helpers import by_source_id, contents, maori_text, misread, rows, write_many, write_records
-from transforms.sinks.corpus import read_identity, update_identity
-from transforms.storage import open_store
+from transforms.storage.snapshots import read_identity, update_identity
+from transforms.storage.stores import open_store
 
 rng = random.Random(7)
 SECRET, SHARED = f"Ko Hunahuna te ingoa. {maori_text(rng)}", maori_text(rng)

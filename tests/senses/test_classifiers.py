@@ -143,15 +143,15 @@ def test_scores_of_a_known_result(write, tmp_path):
 
 def test_a_corrected_sheet_trains_and_is_not_asked_again(cli, write, tmp_path):
     text = write("text.txt", "=1+1 te motu\nKo te hui ā-motu tēnei\nKo wai koe\nKo wai koe\n")
-    assert "3 uses" in cli("senses", "sheet", text, "--out", tmp_path / "s.xlsx").out
+    assert "3 sentences" in cli("sheet", text, "--model", "senses", "--out", tmp_path / "s.xlsx").out
     book = openpyxl.load_workbook(tmp_path / "s.xlsx")
     assert {cell.data_type for cell in book.active["C"]} == {"s"}
     book.active["B4"] = "geographic"
     book.save(tmp_path / "s.xlsx")
     examples = read_labelled([tmp_path / "s.xlsx"])
     assert examples[2] == Example("wai", "geographic", "Ko", "wai", "koe")
-    assert "Ko te hui ā-motu tēnei" in [example.text for example in examples]
-    again = cli("senses", "sheet", text, "--out", tmp_path / "t.xlsx", "--skip", tmp_path / "s.xlsx")
+    assert ("Ko te hui ā-", "motu", "tēnei") in [(use.left, use.target, use.right) for use in examples]
+    again = cli("sheet", text, "--model", "senses", "--out", tmp_path / "t.xlsx", "--skip", tmp_path / "s.xlsx")
     assert "no new use" in again.err
 
 

@@ -9,14 +9,15 @@ import pytest
 import kohinga
 from beam_jobs.collocations import count_collocations as count_in_beam
 from transforms import models
+from transforms.learning.unlabelled import TextFile
 from transforms.senses import collocations
 from transforms.senses.definitions import Definitions
 from transforms.senses.hybrid import Hybrid
 from transforms.senses.inventory import Wordnet, read_inventory
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.retrieval import Reference
-from transforms.senses.texts import sample_uses
-from transforms.senses.word_vectors import WordVectors
+from transforms.senses.sampling import sample_uses
+from transforms.vectors.word_vectors import WordVectors
 
 BANK = Lexicon.of({"bank": [""]})
 
@@ -50,9 +51,9 @@ def test_a_dictionary_phrase_comes_first(trained, decided):
 
 
 def test_expansion_falls_back_on_synonyms_and_then_on_retrieved_text(examples, write):
-    text = write("text.txt", "creek bank\nteller bank\nbank zebra\n")
+    text = TextFile(write("text.txt", "creek bank\nteller bank\nbank zebra\n"))
     wordnet = write("wn.tab", "# Made up\n00000001-n\teng:lemma\tcreek\n00000001-n\teng:lemma\triver\n")
-    reference = write("reference.txt", "Tom the teller counts money.\nYou owe money up creek.\n")
+    reference = TextFile(write("reference.txt", "Tom the teller counts money.\nYou owe money up creek.\n"))
     inventory = read_inventory([examples / "dictionary.tsv"])
     lexicon = Lexicon.of(inventory)
     definitions = Definitions(inventory, lexicon, [text, reference])
@@ -83,7 +84,7 @@ def test_a_wordnet_takes_its_definitions_from_another_language(write, tmp_path, 
 def test_beam_counts_what_a_plain_loop_does(write):
     draw = random.Random(0)
     lines = [draw.choices(["bank", "a", "b", "c", ","], [1, 3, 3, 3, 1], k=draw.randrange(18)) for _ in range(60)]
-    parts = [write(f"{n}.txt", "\n".join(map(" ".join, lines[n::3]))) for n in range(3)]
+    parts = [TextFile(write(f"{n}.txt", "\n".join(map(" ".join, lines[n::3])))) for n in range(3)]
     distances = {}
     for words in ([word for word in line if word != ","] for line in lines):
         for at in (at for at, word in enumerate(words) if word == "bank"):

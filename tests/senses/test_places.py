@@ -5,9 +5,10 @@ import json
 import pytest
 
 from kohinga import UsageError
+from transforms.places.gazetteer import Gazetteer
+from transforms.places.linking import Linker, Mention
+from transforms.places.place_words import PlaceWords
 from transforms.profile import load_profile
-from transforms.senses.gazetteer import Gazetteer
-from transforms.senses.linking import Mention, PlaceWords, link
 
 WORDS = PlaceWords(load_profile().folder / "place-words.toml")
 
@@ -21,7 +22,7 @@ def linked(examples):
         for number, phrase in enumerate(phrases):
             before, name, after = phrase.replace("]", "[").split("[")
             mentions.append(Mention(name, number * apart, before.split()[::-1], after.split()))
-        link(mentions, gazetteer, WORDS)
+        Linker(gazetteer, WORDS).link(mentions)
         return [(mention.link, mention.place and mention.place.id) for mention in mentions]
 
     return links

@@ -8,8 +8,9 @@ from gensim.models import KeyedVectors
 
 import kohinga
 from kohinga.senses import cluster_senses, neighbours
+from transforms.learning.unlabelled import TextFile
 from transforms.senses.lexicon import Lexicon
-from transforms.senses.texts import sample_uses
+from transforms.senses.sampling import sample_uses
 
 SEA = ["moana", "ngaru", "tātahi", "takutai", "tohorā", "whanga"]
 SCHOOL = ["kura", "kaiako", "pukapuka", "ākonga", "akomanga", "pene"]
@@ -66,7 +67,7 @@ def test_uses_cluster_by_topic(text, vectors):
 
 
 def test_a_sample_is_drawn_from_the_whole_text(write):
-    parts = [write(f"{word}.txt", f"{word} pae\n" * 200) for word in ("tahi", "rua")]
+    parts = [TextFile(write(f"{word}.txt", f"{word} pae\n" * 200)) for word in ("tahi", "rua")]
     uses = sample_uses(parts, Lexicon.of({"pae": [""]}), 100)
     assert len(uses) == len(set(uses.document)) == 100
     assert 30 < [uses.text(use)[0] for use in range(100)].count("tahi") < 70

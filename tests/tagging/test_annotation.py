@@ -1,13 +1,11 @@
 import openpyxl
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 import kohinga
-from kohinga.taggers import annotation_sheet
+from kohinga.sheets import annotation_sheet
+from tests.helpers import by_source_id, write_records
 from transforms import models
-from transforms.tagging import annotation
+from transforms.learning.sheets import Column, write_sheet
 from transforms.tagging.labelled import read_forms
-from transforms.tagging.sheet import Column, write_sheet
 from transforms.text.tokens import Tokens
 
 FAMILIAR = "Kei te tautoko te iwi i te hui ."
@@ -54,18 +52,22 @@ def test_a_sheet_is_never_overwritten(cli, examples, tmp_path):
     assert (result.status, (tmp_path / "a.xlsx").read_text()) == (2, "an afternoon's work")
 
 
-def test_a_corpus_gives_whole_sentences_in_its_language(trained, tmp_path, monkeypatch):
-    monkeypatch.setattr(annotation, "_BATCH_TOKENS", 30)
-    sentences = [
-        ("a", 0, FAMILIAR, "mi", False),
-        ("a", 1, "this one is English", "en", False),
-        ("b", 1, STRANGE, "mi", False),
-        ("b", 2, "He pānui tēnei nā te etita", "mi", True),
-        ("c", 0, "Ka hoki mai ia i te ahiahi .", "mi", False),
-    ]
-    names = ["document_id", "sentence", "form", "lang", "boilerplate"]
-    rows = [dict(zip(names, (*s[:2], form, *s[3:]), strict=True)) for s in sentences for form in s[2].split()]
-    (tmp_path / "current/tokens").mkdir(parents=True)
-    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "current/tokens/part.parquet")
-    annotation_sheet(tmp_path, tmp_path / "a.xlsx", trained("pos", "memory"))
-    assert sorted(sentences_in(tmp_path / "a.xlsx")) == sorted(sentences[at][2] for at in (0, 2, 4))
+def test_a_corpus_gives_whole_sentences_in_its_language(trained, tmp_path):
+    masthead, wanted = (
+        "Te Pānui Nui o Te Motu",
+        [FAMILIAR, "Ka hoki mai ia i te ahiahi .", "Kua tae mai ngā manuhiri ."],
+    )
+    texts = [f"{masthead}\n\n{sentence}" for sentence in wanted]
+    texts[0] += " This one is written in English."
+    write_records(tmp_path / "in.jsonl", [{"id": number, "text": text} for number, text in enumerate(texts)])
+    kohinga.build(tmp_path / "in.jsonl", tmp_path / "corpus", annotate=False)
+    annotation_sheet(tmp_path / "corpus", tmp_path / "a.xlsx", trained("pos", "memory"))
+    origins = {
+        row[-2]: row[-1] for row in list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)[1:] if row[-1]
+    }
+    assert origins == {wanted[int(name)]: row["id"] for name, row in by_source_id(tmp_path / "corpus").items()}
+
+
+def test_a_sheet_takes_taggers_or_senses_but_not_both(cli, examples, tmp_path):
+    result = cli("sheet", examples / "text.txt", "--model", "pos", "--model", "senses", "--out", tmp_path / "a.xlsx")
+    assert result.status == 2 and "or else one senses model" in result.err

@@ -29,7 +29,7 @@ def two_classes():
     words = made_up_words(chance, 1200)
     nouns, verbs = words[::2], words[1::2]
     text = [["te", noun] for noun in nouns * 3] + [["ka", verb] for verb in verbs * 3]
-    return nouns, verbs, learn_lexicon(Tokens.of_sentences(text), NAMES)
+    return nouns, verbs, learn_lexicon([Tokens.of_sentences(text)], NAMES)
 
 
 @pytest.mark.parametrize(("kind", "features"), [("pos", "default"), ("ner", "default"), ("pos", "mizo")])

@@ -10,11 +10,11 @@ import pytest
 
 import kohinga
 from transforms import models
+from transforms.learning.scoring import LabelScores
 from transforms.profile import load_profile
 from transforms.tagging import iob
 from transforms.tagging.evaluation import Tagged
 from transforms.tagging.labelled import Sentence
-from transforms.tagging.scoring import LabelScores
 from transforms.text.tokeniser import tokenise
 
 EVERY_MODEL = [(kind, method) for kind in ("pos", "ner") for method in ("crf", "memory")]

@@ -4,7 +4,7 @@ import numpy as np
 
 from transforms.dedup.fingerprints import fold_points
 from transforms.kernels import kernel
-from transforms.text.characters import Characters
+from transforms.text.characters import MIX, Characters
 from transforms.text.tokeniser import DIGIT, LETTER, UPPER, classes_of
 from transforms.text.tokens import Tokens
 
@@ -58,7 +58,6 @@ def _describe(
     """Each run's key as a heading (no numbers), a paragraph, and a template (names and numbers are slots)."""
     keys = np.empty((len(bounds) - 1, 3), np.uint64)
     counts = np.empty((len(bounds) - 1, 4), np.int32)
-    odd = np.uint64(0x9E3779B97F4A7C15)
     for run in range(len(keys)):
         heading, paragraph, template = np.uint64(1), np.uint64(2), np.uint64(3)
         length = uncapitalised = slots = plain = 0
@@ -67,17 +66,17 @@ def _describe(
             kind, value = classes[word[token]], hashes[word[token]]
             if not kind & (LETTER | DIGIT):
                 continue
-            paragraph = (paragraph ^ value) * odd
+            paragraph = (paragraph ^ value) * MIX
             is_slot = kind & DIGIT != 0 or (kind & UPPER != 0 and token > bounds[run])
             if not is_slot:
-                template = (template ^ value) * odd
+                template = (template ^ value) * MIX
                 plain += 1
             elif not in_slot:
-                template = (template + np.uint64(1)) * odd
+                template = (template + np.uint64(1)) * MIX
                 slots += 1
             in_slot = is_slot
             if kind & LETTER:
-                heading = (heading ^ value) * odd
+                heading = (heading ^ value) * MIX
                 length += 1
                 uncapitalised += not kind & UPPER and sizes[word[token]] > 2  # `Te Puke ki Hikurangi` is a heading.
         keys[run, HEADING], keys[run, PARAGRAPH], keys[run, TEMPLATE] = heading, paragraph, template

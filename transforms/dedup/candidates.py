@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.catalogue import Catalogue
+from transforms.arrays import offsets_of
 from transforms.dedup.fingerprints import BAND_COLUMNS, BANDS
-from transforms.text.characters import offsets_of
+from transforms.staging.catalogue import Catalogue
+from transforms.text.characters import MIX
 
 FEWEST_LETTERS = 24  # In a shorter text, one letter is a different word more often than a misreading.
 NEIGHBOURS = 4  # Each text in a bucket is paired with this many, so a huge bucket costs linear time.
@@ -42,7 +43,7 @@ def find_pairs(catalogue: Catalogue, bands: list[str]) -> np.ndarray:
     found, place_bits = [np.empty(0, np.int64)], len(texts).bit_length()
     for band in bands:
         # One plain sort of the band's hash with the text's place below it is many times quicker than a stable argsort.
-        hashed = table[band].to_numpy()[examples[texts]] * np.uint64(0x9E3779B97F4A7C15) >> place_bits << place_bits
+        hashed = table[band].to_numpy()[examples[texts]] * MIX >> place_bits << place_bits
         keys = np.sort(hashed | np.arange(len(texts), dtype=np.uint64))
         values, members = keys >> place_bits, texts[keys & ((1 << place_bits) - 1)]
         for step in range(1, NEIGHBOURS + 1):

@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from transforms.catalogue import Catalogue
 from transforms.dedup.candidates import Group
 from transforms.dedup.comparison import Text, similarity, text_of
 from transforms.dedup.fingerprints import folded_words
+from transforms.staging.catalogue import Catalogue
 
 MOST_COMPARISONS = 12  # For each text.
 MATCH = np.dtype([("document", np.int64), ("survivor", np.int64), ("similarity", np.float32)])

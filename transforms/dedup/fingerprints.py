@@ -8,7 +8,7 @@ import unicodedata
 import numpy as np
 
 from transforms.kernels import kernel
-from transforms.text.characters import Characters, CharacterTable
+from transforms.text.characters import MIX, Characters, CharacterTable
 from transforms.text.folding import fold_character
 
 SHINGLE = 10
@@ -65,10 +65,10 @@ def _fingerprint(
                 (1 << 6 * SHINGLE) - 1
             )
             seen, previous, gap = seen + 1, point, False
-            shingle = np.uint32(window * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32))
+            shingle = np.uint32(window * MIX >> np.uint64(32))
             for row in range(len(least)):
                 least[row] = min(least[row], np.uint32(shingle * multipliers[row]))
         exact[document], letters[document] = whole, seen
         for row in range(len(least)):
-            signatures[document, row] = np.uint64(least[row]) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(48)
+            signatures[document, row] = np.uint64(least[row]) * MIX >> np.uint64(48)
     return exact, letters, signatures

@@ -8,10 +8,10 @@ import numpy as np
 
 from transforms import progress
 from transforms.beam_tools import Spread, whole
-from transforms.catalogue import Catalogue
 from transforms.dedup.candidates import Group, band_tasks, find_pairs, group_pairs
 from transforms.dedup.clusters import cluster_group
 from transforms.dedup.verdicts import settle
+from transforms.staging.catalogue import Catalogue
 
 
 def _find_pairs(bands: list[str], catalogue: Catalogue) -> np.ndarray:

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from transforms.catalogue import Catalogue
+from transforms.arrays import owners_of
 from transforms.dedup.boilerplate import UNIT, is_boilerplate
 from transforms.dedup.candidates import best_copies
 from transforms.dedup.clusters import MATCH
-from transforms.staging import Part, unpacked
-from transforms.text.characters import owners_of
+from transforms.staging.catalogue import Catalogue
+from transforms.staging.parts import Part, unpacked
 
 STATUSES = ("kept", "duplicate", "other_language")
 KEPT, DUPLICATE, OTHER_LANGUAGE = range(3)

@@ -27,7 +27,7 @@ def with_catalogue(files: list[File], source: Source) -> list[File]:
         return files
     # A glob such as `theses/*.pdf` does not name the export, though it lies beside them.
     tables = [file for file in (*files, *_beside(documents, source, _TABLES)) if file.path.lower().endswith(_TABLES)]
-    catalogue: zotero.Catalogue = {}
+    catalogue: zotero.Library = {}
     exports = set()
     for file in sorted(set(tables), key=lambda file: file.path):
         with suppress(Exception):  # Reading it will say what is wrong.

@@ -11,9 +11,10 @@ from functools import partial
 from typing import IO
 
 from schemas.errors import UsageError
-from transforms.file_systems import file_system, plain_failures
+from schemas.paths import AnyPath
 from transforms.ingest.limits import MB, reason_for
 from transforms.ingest.streams import text_of
+from transforms.storage.file_systems import file_system, plain_failures
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://")
 _WILDCARD = re.compile(r"[*?[]")
@@ -75,7 +76,7 @@ def _chunks(read: Callable[[int], bytes], start: int, end: int | None) -> Iterat
         start, size = start + len(chunk), MB // 4 if len(chunk) == size else size
 
 
-def list_files(path: str, exclude: str | os.PathLike[str] | None = None) -> list[File]:
+def list_files(path: str, exclude: AnyPath | None = None) -> list[File]:
     """Every file that a path, folder or glob names, in order of path."""
     if _SCHEME.match(path) and not path.startswith("file://"):
         files = _list_remote(path, f"{os.fspath(exclude).rstrip('/')}/" if exclude else None)

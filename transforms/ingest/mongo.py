@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import bson
-import pymongo
 import xxhash
 from bson.codec_options import CodecOptions, DatetimeConversion
 from bson.raw_bson import RawBSONDocument
 
-from schemas.errors import KohingaError, UsageError
+from schemas.errors import UsageError
 from schemas.records import Record, Reject
 from schemas.source import Source
 from transforms.ingest.exports import converters_for
 from transforms.ingest.fields import as_text
-from transforms.sinks.mongo_address import known_addresses, with_secrets
+from transforms.storage import mongo_address
 
 DOCUMENTS_PER_SPLIT = 4096  # On average.
 _RAW: CodecOptions[Any] = CodecOptions(RawBSONDocument)
@@ -36,31 +35,11 @@ def collection_name(source: Source) -> str:
     return name
 
 
-def _address(source: Source) -> str:
-    """A stored recipe has the user but no password, which then comes from the environment."""
-    given = urlsplit(with_secrets(source.path))
-    netloc = given.netloc
-    for other in map(urlsplit, known_addresses() if given.username and not given.password else ()):
-        if (other.username, other.netloc.rpartition("@")[2]) == (given.username, given.netloc.rpartition("@")[2]):
-            netloc = other.netloc
-    return given._replace(netloc=netloc, path="/" + collection_name(source).partition(".")[0]).geturl()
-
-
 @contextmanager
 def _collection(source: Source) -> Iterator[Any]:
-    database, _, name = collection_name(source).partition(".")
-    options = {} if "serverselectiontimeoutms" in source.path.lower() else {"serverSelectionTimeoutMS": 5000}
-    try:
-        client: Any = pymongo.MongoClient(_address(source), **options)  # type: ignore[arg-type]
-    except (pymongo.errors.PyMongoError, ValueError):
-        raise UsageError(f'source "{source.name}" is not a valid MongoDB address') from None
-    try:
-        with client:
-            yield client[database].get_collection(name, _RAW)
-    except pymongo.errors.PyMongoError as error:
-        refused = isinstance(error, pymongo.errors.OperationFailure) and error.code in (13, 18)
-        cause = "the server refused the user or password" if refused else type(error).__name__
-        raise KohingaError(f'cannot read source "{source.name}" from MongoDB: {cause}') from None
+    database_name, _, name = collection_name(source).partition(".")
+    with mongo_address.database(source.path, database_name) as database:
+        yield database.get_collection(name, _RAW)
 
 
 def plan_ranges(source: Source) -> list[tuple[IdRange, int]]:

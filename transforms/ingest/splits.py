@@ -1,6 +1,5 @@
 """Divides a source into workers' tasks, so that a change to one file changes few of them."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from difflib import get_close_matches
 import xxhash
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath
 from schemas.source import Source
 from transforms.ingest import ocr
 from transforms.ingest.archives import decompressed
@@ -19,7 +19,7 @@ from transforms.ingest.files import File, list_files, read_chunks
 from transforms.ingest.formats import ARCHIVES, FORMATS, format_of, reader_of
 from transforms.ingest.limits import MB, RECORD_BYTES, reason_for
 from transforms.ingest.streams import UTF16_MARKS
-from transforms.sinks.mongo_address import is_mongo
+from transforms.storage.mongo_address import is_mongo
 
 SMALLEST_GROUP = 2 * MB
 GROUP_SPREAD = 2 * MB  # How much more than the smallest a group holds, on average.
@@ -48,7 +48,7 @@ class Split:
     id_range: tuple[bytes | None, bytes | None] | None = None  # Of a MongoDB collection, as BSON.
 
 
-def plan_splits(source: Source, exclude: str | os.PathLike[str] | None = None) -> list[Split]:
+def plan_splits(source: Source, exclude: AnyPath | None = None) -> list[Split]:
     """Nothing in the folder `exclude` is read."""
     _check_format(source)
     if is_mongo(source.path):
@@ -87,7 +87,7 @@ def digest_split(split: Split) -> str:
     return digest.hexdigest()
 
 
-def survey(source: Source, exclude: str | os.PathLike[str] | None = None) -> Iterator[tuple[str, int, str]]:
+def survey(source: Source, exclude: AnyPath | None = None) -> Iterator[tuple[str, int, str]]:
     """Each file's path, its size, and the name of its format or the reason why it will not be read."""
     _check_format(source)
     if is_mongo(source.path):
@@ -104,7 +104,7 @@ def survey(source: Source, exclude: str | os.PathLike[str] | None = None) -> Ite
             yield file.path, file.size, verdict
 
 
-def _units(source: Source, exclude: str | os.PathLike[str] | None) -> list[list[File]]:
+def _units(source: Source, exclude: AnyPath | None) -> list[list[File]]:
     return with_pages(with_catalogue(list_files(source.path, exclude), source), source)
 
 

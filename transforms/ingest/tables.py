@@ -6,15 +6,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
-from schemas.errors import UsageError
-from schemas.source import Source
-from transforms.ingest.archives import decompressed, open_zip
-from transforms.ingest.entry import Entry, Neighbours
+from transforms.ingest.archives import open_zip
+from transforms.ingest.entry import Entry
 from transforms.ingest.fields import as_text, name_key
-from transforms.ingest.files import read_chunks
-from transforms.ingest.limits import DOCUMENT_BYTES, RECORD_BYTES, TooLarge, Unreadable, reason_for
+from transforms.ingest.limits import DOCUMENT_BYTES, RECORD_BYTES, TooLarge, Unreadable
 from transforms.ingest.streams import text_of, whole_lines
 
 _ONE_COLUMN = "\x1f"  # A separator that does not occur.
@@ -31,40 +27,6 @@ class Table:
     names: list[str]
     rows: Iterator[tuple[int, Cells]]  # Numbered as an editor or a spreadsheet would; each as long as `names`.
     unit: str  # What a number counts: `line`, `row` or `sheet 2, row`.
-
-
-@dataclass(frozen=True)
-class Row:
-    number: int
-    locator: str  # Such as `line 12` or `row 3`, for messages.
-    cells: dict[str, str]
-
-
-def read_table(file: Path, columns: Collection[str] = (), optional: Collection[str] = ()) -> Iterator[Row]:
-    """The rows of a CSV, TSV or XLSX file that the user named. Anything wrong with it is a one-line `UsageError`.
-
-    The header must have all of `columns`. These and `optional` match whatever their case, spaces, punctuation and
-    macrons, and key `cells` as you spell them; other columns are keyed as the file spells them. Cells are not stripped.
-    """
-    wanted = {name_key(name): name for name in (*columns, *optional)}
-    try:
-        entry = decompressed(Entry(file.name, read_chunks(str(file)), Neighbours(Source(name="table", path=str(file)))))
-        seen: list[str] = []
-        for table in tables_in(entry, wanted):
-            names = [wanted.get(name_key(name), name) for name in table.names]
-            if set(columns) <= set(names):
-                for number, cells in table.rows:
-                    if isinstance(cells, str):
-                        raise UsageError(f"{file}, {table.unit} {number}: {cells}")
-                    yield Row(number, f"{table.unit} {number}", dict(zip(names, cells, strict=True)))
-                return
-            seen = seen or names
-    except UsageError:
-        raise
-    except Exception as error:
-        raise UsageError(f"{file}: {reason_for(error)}") from None
-    missing = ", ".join(name for name in columns if name not in seen)
-    raise UsageError(f"{file} has no column named {missing}: it has {', '.join(seen)}" if seen else f"{file} is empty")
 
 
 def tables_in(entry: Entry, known: Collection[str]) -> Iterator[Table]:

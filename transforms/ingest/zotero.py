@@ -11,7 +11,7 @@ from transforms.ingest.tables import Table
 
 IS_EXPORT = "metadata, not text: a Zotero export, which describes the files beside it"
 
-Catalogue = dict[str, dict[str, str]]
+Library = dict[str, dict[str, str]]
 
 
 def is_export(names: Sequence[str]) -> bool:
@@ -19,10 +19,10 @@ def is_export(names: Sequence[str]) -> bool:
     return {"key", "title"} <= keys and bool(keys & {"publicationyear", "itemtype"}) and keys.isdisjoint(NAMES["text"])
 
 
-def catalogue_of(table: Table, path: str) -> Catalogue:
+def catalogue_of(table: Table, path: str) -> Library:
     """The export's rows, under the export's folder and each name that their files may have."""
     folder = posixpath.dirname(path)
-    catalogue: Catalogue = {}
+    catalogue: Library = {}
     for _, cells in table.rows:
         if not isinstance(cells, str):
             row = {name: cell.strip() for name, cell in zip(table.names, cells, strict=True) if cell.strip()}
@@ -37,7 +37,7 @@ def catalogue_of(table: Table, path: str) -> Catalogue:
     return catalogue
 
 
-def row_for(path: str, catalogue: Catalogue) -> dict[str, str]:
+def row_for(path: str, catalogue: Library) -> dict[str, str]:
     folder, name = posixpath.split(path)
     stem = posixpath.splitext(name)[0].casefold()
     while True:

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.language.word_model import WordModel
-from transforms.text.characters import offsets_of
 from transforms.text.folding import fold
 
 BORROWED = 0.02  # The share of a sentence's words that come from another language.

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from schemas.errors import UsageError
+from transforms.arrays import owners_of, sums_by
 from transforms.language import decoding
 from transforms.language.evidence import Evidence
 from transforms.language.word_model import OTHER, WordModel
 from transforms.profile import Profile
-from transforms.text.characters import owners_of, sums_by
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
 from transforms.text.word_cache import WordCache

@@ -6,16 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from schemas.errors import UsageError
 from transforms import models
 from transforms.language.evidence import pieces_of
 from transforms.language.identifier import Identifier
 from transforms.language.training import estimate
 from transforms.language.word_model import OTHER
+from transforms.learning.scoring import ScoreTable
 from transforms.profile import DEFAULT_LANGUAGE, Profile, load_profile
-from transforms.scores import ScoreTable
 from transforms.text.decoding import read_text
 from transforms.text.tokeniser import tokenise
 from transforms.text.word_lists import word_list
@@ -71,8 +69,7 @@ def _count_words(file: Path) -> Counter[str]:
     lines = _lines(file)
     written = word_list(lines)
     if written is None:
-        tokens = tokenise(lines)
-        written = Counter(dict(zip(tokens.words, np.bincount(tokens.word).tolist(), strict=True)))
+        written = Counter(tokenise(lines).counts())
     counts: Counter[str] = Counter()
     for word, count in written.items():
         for piece in pieces_of(word):

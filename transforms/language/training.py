@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from transforms.language.word_model import ORDER, OTHER, STEP, UNSEEN_LETTER_COST, WordModel, last_letters, letter_grams
-from transforms.text.characters import Characters
+from transforms.text.characters import hashes_of
 
 # Text from another genre has more new words than a language's own counts suggest.
 LEAST_NOVELTY = 0.08
@@ -18,7 +18,7 @@ def estimate(counts: Mapping[str, Counter[str]]) -> WordModel:
     commonest = [
         dict(sorted(words.items(), key=lambda item: (-item[1], item[0]))[:MOST_WORDS]) for words in counts.values()
     ]
-    listed = np.concatenate([Characters.of(list(words)).hashes() for words in commonest])
+    listed = np.concatenate([hashes_of(list(words)) for words in commonest])
     order = np.argsort(listed, kind="stable")
     languages = np.repeat(np.arange(len(commonest), dtype=np.uint8), [len(words) for words in commonest])
     tallies = [np.array(list(words.values()), np.float64) for words in commonest]

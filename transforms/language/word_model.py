@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from transforms import models
-from transforms.text.characters import Characters, offsets_of, owners_of
+from transforms.arrays import find_sorted, offsets_of, owners_of, ranges
+from transforms.text.characters import Characters, hashes_of
 
 ORDER = 4
 STEP = 0.1  # Costs (negative log probabilities) are stored in bytes, as multiples of this.
@@ -37,11 +38,6 @@ def last_letters(grams: np.ndarray, count: int) -> np.ndarray:
     return grams & np.uint64((1 << 16 * count) - 1)
 
 
-def _find(keys: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return places, keys[places] == wanted
-
-
 @dataclass(frozen=True)
 class WordModel:
     languages: list[str]
@@ -56,19 +52,18 @@ class WordModel:
 
     @classmethod
     def load(cls, folder: Path) -> "WordModel":
-        with np.load(folder / FILE) as arrays:
-            return cls([*models.describe(folder)["languages"], OTHER], **arrays)
+        with models.reading(folder, "language") as description:
+            return cls([*description["languages"], OTHER], **models.read_arrays(folder / FILE))
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / FILE, **{name: value for name, value in vars(self).items() if name != "languages"})
 
     def frequencies(self, words: list[str]) -> np.ndarray:
         """The listed frequency of each folded word in each language, or zero."""
-        hashes = Characters.of(words).hashes()
+        hashes = hashes_of(words)
         first = np.searchsorted(self.word_hashes, hashes)
-        offsets = offsets_of(np.searchsorted(self.word_hashes, hashes, "right") - first)
-        owner = owners_of(offsets)
-        entries = np.arange(offsets[-1]) + (first - offsets[:-1])[owner]
+        counts = np.searchsorted(self.word_hashes, hashes, "right") - first
+        owner, entries = owners_of(offsets_of(counts)), ranges(first, counts)
         result = np.zeros((len(words), len(self.languages)), np.float32)
         result[owner, self.word_languages[entries]] = np.exp(-STEP * self.word_costs[entries])
         return result
@@ -88,10 +83,10 @@ class WordModel:
         waiting = np.arange(len(grams))
         for length in range(ORDER, 0, -1):
             wanted = last_letters(grams[waiting], length)
-            places, found = _find(self.grams, wanted)
+            found = (places := find_sorted(self.grams, wanted)) >= 0
             costs[waiting[found]] += self.gram_costs[places[found]]
             waiting = waiting[~found]
-            places, found = _find(self.histories, wanted[~found] >> np.uint64(16))
+            found = (places := find_sorted(self.histories, wanted[~found] >> np.uint64(16))) >= 0
             costs[waiting[found]] += self.backoff_costs[places[found]]
         costs[waiting, :-1] += round(UNSEEN_LETTER_COST / STEP)  # Another script is surely another language.
         return np.add.reduceat(costs[inverse], offsets[:-1], axis=0, dtype=np.float32) * np.float32(STEP)

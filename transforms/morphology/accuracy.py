@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from tabulate import tabulate
-
+from transforms.learning.scoring import percent, table
 from transforms.morphology.reading import Reading, tag_set
 
 MEASURES: dict[str, Callable[[Reading], object]] = {
@@ -16,7 +15,7 @@ MEASURES: dict[str, Callable[[Reading], object]] = {
 Accuracy = dict[str, float | None]
 
 
-def share(flags: Iterable[object]) -> float | None:
+def _share_true(flags: Iterable[object]) -> float | None:
     values = list(map(bool, flags))
     return sum(values) / len(values) if values else None
 
@@ -26,7 +25,7 @@ def accuracy(picked_and_gold: Iterable[tuple[Reading, Reading]]) -> Accuracy:
     pairs = list(picked_and_gold)
     with_lemma = [(picked, gold) for picked, gold in pairs if gold.lemma != "_"]
     return {
-        name: share(
+        name: _share_true(
             picked.pos and view(picked) == view(gold)
             for picked, gold in (with_lemma if name in ("lemma", "all") else pairs)
         )
@@ -34,11 +33,8 @@ def accuracy(picked_and_gold: Iterable[tuple[Reading, Reading]]) -> Accuracy:
     }
 
 
-def percent(value: float | None) -> str:
-    return "-" if value is None else f"{100 * value:.1f}"
-
-
 def percent_table(title: str, rows: Mapping[str, Mapping[str, float | None]]) -> str:
     header = [title, *(name.replace("_", " ") for name in next(iter(rows.values())))]
-    cells = [[name.replace("_", " "), *map(percent, row.values())] for name, row in rows.items()]
-    return tabulate(cells, header, disable_numparse=True, colalign=["left", *["right"] * (len(header) - 1)])
+    return table(
+        header, [[name.replace("_", " "), *(percent(v, 1) for v in row.values())] for name, row in rows.items()]
+    )

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.morphology.lattice import Lattice
 from transforms.morphology.reading import Reading, Sentence, nearest, tag_set
-from transforms.text.characters import offsets_of
 
 BIN_STARTS = {"G": 0, "1": 1, "2": 10, "3": 20}
 KINDS = [f"{better}v{worse}" for better, worse in combinations(BIN_STARTS, 2)]

@@ -8,7 +8,8 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from schemas.errors import UsageError
-from transforms.morphology.accuracy import Accuracy, accuracy, percent, percent_table
+from transforms.learning.scoring import percent
+from transforms.morphology.accuracy import Accuracy, accuracy, percent_table
 from transforms.morphology.cg_stream import Stream
 from transforms.morphology.comparisons import Pair
 from transforms.morphology.disambiguator import CONTEXT, Choices, Disambiguator
@@ -39,7 +40,7 @@ class GrammarScores:
             f"{self.readings_left:,} readings left, {self.readings_removed:,} removed"
         ]
         if self.ranker_agreement is not None:
-            parts[0] += f"\nThe ranker agrees with {percent(self.ranker_agreement)}% of the removals"
+            parts[0] += f"\nThe ranker agrees with {percent(self.ranker_agreement, 1)}% of the removals"
         if self.accuracy:
             parts.append(percent_table(f"Accuracy on {self.words_in_gold:,} words, %", self.accuracy))
         if self.disputes:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from transforms.arrays import offsets_of
 from transforms.morphology.analysers import Analyser
 from transforms.morphology.evidence import neighbour_cues, word_evidence
 from transforms.morphology.lattice import Lattice
@@ -16,7 +17,6 @@ from transforms.morphology.lattice_weights import LatticeWeights, cue_rows
 from transforms.morphology.lexicon import Candidate, Lexicon
 from transforms.morphology.ranker import Ranker, preference
 from transforms.morphology.reading import NO_READING, Analysis, Reading, tag_set
-from transforms.text.characters import offsets_of
 from transforms.text.columns import label_column
 from transforms.text.tokens import Tokens
 

@@ -2,11 +2,11 @@
 
 import shlex
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath
 from transforms import models
 from transforms.morphology.analysers import Analyser
 from transforms.morphology.reading import Sentence
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from transforms.morphology.training import Language
 
 __all__ = ["evaluate", "load", "train"]
-AnyPath = str | PathLike[str]
 EPOCHS = 30
 
 

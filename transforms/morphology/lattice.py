@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transforms.arrays import offsets_of, ranges, sums_by
 from transforms.kernels import kernel
-from transforms.text.characters import offsets_of, owners_of, sums_by
 
 _NO_COUNTS = np.zeros((0, 0))
 
@@ -21,9 +21,8 @@ class Lattice:
     @classmethod
     def of(cls, sentences: np.ndarray, word: np.ndarray, candidates: np.ndarray) -> "Lattice":
         """Each token has its word's candidates: word `w` has those from `candidates[w]` to `candidates[w + 1]`."""
-        nodes = offsets_of(np.diff(candidates)[word])
-        shift = (candidates[word] - nodes[:-1])[owners_of(nodes)]
-        return cls(sentences, nodes, np.arange(nodes[-1]) + shift)
+        counts = np.diff(candidates)[word]
+        return cls(sentences, offsets_of(counts), ranges(candidates[word], counts))
 
     def select(self, keep: np.ndarray) -> "Lattice":
         return Lattice(self.sentences, offsets_of(sums_by(self.nodes, keep)), self.candidate[keep])

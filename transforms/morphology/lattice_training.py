@@ -8,13 +8,13 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
+from transforms.arrays import offsets_of
 from transforms.morphology.analysers import Analyser
 from transforms.morphology.evidence import BOUNDARY, neighbour_cues, word_evidence
 from transforms.morphology.lattice import Lattice
 from transforms.morphology.lattice_weights import LatticeWeights, cue_rows
 from transforms.morphology.lexicon import Candidate, Entry, Lexicon, entry_of
 from transforms.morphology.reading import NO_READING, Reading, Sentence, Word, nearest
-from transforms.text.characters import offsets_of
 
 FOLDS = 8
 ITERATIONS = 60

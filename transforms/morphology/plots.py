@@ -6,22 +6,16 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from transforms.learning.plots import plot_bars, save_plot
 from transforms.morphology.accuracy import MEASURES
 from transforms.morphology.evaluation import LINE_UP_SIZE, Scores
 
 
 def write_plots(scores: Scores, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    for shift, row in enumerate(("baseline", "model", "best_candidate"), -1):
-        heights = [100 * (value or 0) for value in scores.accuracy[row].values()]
-        bars = axes.bar(np.arange(len(MEASURES)) + 0.28 * shift, heights, 0.28, label=row.replace("_", " "))
-        axes.bar_label(bars, fmt="%.0f", fontsize=8)
-    axes.set_xticks(range(len(MEASURES)), [name.replace("_", " ") for name in MEASURES])
-    axes.set_ylabel("Words right, %")
-    figure.legend(loc="outside upper center", ncols=3, frameon=False)
-    figure.savefig(folder / "accuracy.png", dpi=120)
+    rows = ("baseline", "model", "best_candidate")
+    series = {row.replace("_", " "): [value or 0 for value in scores.accuracy[row].values()] for row in rows}
+    measures = [name.replace("_", " ") for name in MEASURES]
+    plot_bars(folder / "accuracy.png", "Readings", "Share of words right", measures, series)
     if scores.top_k:
         plot_top_k({"ranker": scores.top_k}, folder / "top-k.png")
 
@@ -35,4 +29,4 @@ def plot_top_k(curves: Mapping[str, Sequence[float]], file: Path) -> None:
     axes.set(xlabel=f"k, of {LINE_UP_SIZE} readings of a sentence", ylabel="Gold in the top k, %", xticks=places)
     axes.grid(alpha=0.3)
     axes.legend(loc="lower right")
-    figure.savefig(file, dpi=120)
+    save_plot(figure, file)

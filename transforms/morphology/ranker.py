@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from transforms import models
 from transforms.morphology.comparisons import Pair, TagSets
 
 FILE = "ranker.npz"
@@ -100,5 +101,5 @@ class Ranker:
 
     @classmethod
     def load(cls, folder: Path) -> "Ranker":
-        with np.load(folder / FILE) as stored:
-            return cls(stored["tags"].tolist(), {name: stored[name] for name in stored if name != "tags"})
+        weights = models.read_arrays(folder / FILE)
+        return cls(weights.pop("tags").tolist(), weights)

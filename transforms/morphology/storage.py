@@ -1,11 +1,9 @@
 """A disambiguator as a model folder."""
 
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from schemas.errors import KohingaError, UsageError
 from transforms import models
 from transforms.morphology.analysers import Analyser
 from transforms.morphology.disambiguator import Disambiguator
@@ -29,10 +27,7 @@ def save(model: Disambiguator, out: Path, training: Mapping[str, Any], card: str
 
 
 def load(folder: Path) -> Disambiguator:
-    settings = models.describe(folder)
-    if settings.get("kind") != KIND:
-        raise UsageError(f"{folder} is a {settings.get('kind')} model; this needs one from `kohinga train readings`")
-    try:
+    with models.reading(folder, KIND) as settings:
         return Disambiguator(
             Analyser.load(folder, TagMapping(settings["tag_map"])),
             Lexicon.load(folder / _LEXICON),
@@ -40,5 +35,3 @@ def load(folder: Path) -> Disambiguator:
             Ranker.load(folder) if settings["method"] == "lstm" else None,
             settings["ranker_weight"],
         )
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise KohingaError(f"the model {folder} is damaged: {error}") from None

@@ -91,9 +91,9 @@ def _column_order(cells: Sequence[str]) -> list[int]:
 
 
 def _sheet_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
-    from transforms.ingest.tables import read_table
+    from transforms.ingest.rows import read_rows
 
-    for number, row in enumerate(read_table(file)):
+    for number, row in enumerate(read_rows(file)):
         if number == 0:  # What was taken for a header may be the first reading.
             yield "the first row", list(row.cells)
         yield row.locator, list(row.cells.values())

@@ -4,8 +4,8 @@ import unicodedata
 from pathlib import Path
 
 from schemas.errors import UsageError
+from transforms.learning.grids import Line, grid_of
 from transforms.morphology.reading import NO_FEATURES, Reading, Sentence, Word, features_of, features_text
-from transforms.tagging.grids import Line, grid_of
 
 _COLUMNS = 10
 

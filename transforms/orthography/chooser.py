@@ -3,6 +3,7 @@
 import numpy as np
 
 from transforms.kernels import kernel
+from transforms.text.characters import MIX
 
 BITS = 21
 STEP = np.float32(1 / 32)  # Weights are stored in bytes, as multiples of this.
@@ -19,7 +20,7 @@ def combine(*hashes: np.ndarray | int) -> np.ndarray:
 
 @kernel
 def _slot(feature: int, name: int) -> np.int64:
-    mixed = (np.uint64(feature) << np.uint64(32) | np.uint64(name)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (np.uint64(feature) << np.uint64(32) | np.uint64(name)) * MIX
     return np.int64(((mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(64 - BITS))
 
 

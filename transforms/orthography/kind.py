@@ -8,10 +8,10 @@ import numpy as np
 
 from schemas.errors import UsageError
 from transforms import models
-from transforms.normaliser import Normaliser
+from transforms.cleaning.normaliser import Normaliser
+from transforms.learning.scoring import ScoreTable
 from transforms.orthography.training import learn
 from transforms.profile import DEFAULT_LANGUAGE, load_profile
-from transforms.scores import ScoreTable
 from transforms.text.decoding import read_text
 from transforms.text.tokeniser import tokenise
 from transforms.text.word_lists import word_list

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from transforms import models
 from transforms.orthography import chooser
 from transforms.orthography.features import letter_features, name_of
 from transforms.orthography.lexicon import Lexicon
@@ -34,7 +35,8 @@ class MacronModel:
         """With no folder, a model that knows no word and so changes none."""
         if folder is None:
             return cls(Lexicon(vowels, {}), {}, {}, *np.zeros((2, 1 << chooser.BITS), np.int8))
-        with np.load(folder / FILE) as stored:
+        with models.reading(folder, "macrons"):
+            stored = models.read_arrays(folder / FILE)
             words = json.loads(stored["words"].tobytes())
             lexicon = Lexicon(vowels, dict(zip(words["forms"], stored["weights"].tolist(), strict=True)))
             return cls(lexicon, words["classes"], words["lemmas"], stored["context_weights"], stored["letter_weights"])

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transforms.arrays import compact
 from transforms.orthography import chooser
 from transforms.orthography.features import context_features
 from transforms.orthography.macron_model import MacronModel
 from transforms.orthography.word_spellings import FORMS, HYPHEN, MARKED, MERGED, RESTORED, WRITTEN, Sign, WordSpellings
 from transforms.profile import Profile
-from transforms.text.characters import compact
 from transforms.text.tokens import Tokens
 from transforms.text.word_cache import PooledWordCache
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from transforms.arrays import sums_by
 from transforms.orthography import chooser
 from transforms.orthography.features import context_features, letter_features
 from transforms.orthography.lemmas import learn_lemmas
@@ -15,7 +16,6 @@ from transforms.orthography.vowels import Vowels
 from transforms.orthography.word_classes import learn_classes
 from transforms.orthography.word_spellings import RESTORED, WordSpellings
 from transforms.profile import Profile
-from transforms.text.characters import sums_by
 from transforms.text.folding import fold
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
@@ -84,9 +84,8 @@ def _lexicon(profile: Profile, vowels: Vowels, texts: list[Tokens], word_lists: 
 
     weights: dict[str, float] = {}
     for tokens in texts:
-        counts = np.bincount(tokens.word, minlength=len(tokens.words)).tolist()
-        for word, count in zip(tokens.words, counts, strict=True):
-            for entry in entries(word) if count else ():
+        for word, count in tokens.counts().items():
+            for entry in entries(word):
                 weights[entry] = weights.get(entry, 0) + max(count * _importance(tokens), 0.6)
     listed = {entry for words in word_lists for word in words for entry in entries(word)}
     # Spelling lists accept unmarked and double-vowel forms too. Those are not the standard.

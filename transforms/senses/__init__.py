@@ -1,1 +1,1 @@
-"""Word senses: classifiers, the papers' methods, word vectors and place names."""
+"""Word senses: the default classifier, and the papers' methods."""

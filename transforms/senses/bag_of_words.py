@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from transforms.learning.weights import Weights, joined
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.uses import Uses
-from transforms.senses.weights import Weights, joined, keys_of
+from transforms.text.characters import hashes_of
 
 WINDOW = 10
 VOCABULARY = 1000
@@ -39,7 +40,7 @@ def fit(
             biases[word, met] = 0
             scored = met[-len(svm.coef_) :]  # Two senses share one score.
             weights[:, scored], biases[word, scored] = svm.coef_.T, svm.intercept_
-        keys = joined(lexicon.keys[word, None], keys_of(vectoriser.get_feature_names_out().tolist()))
+        keys = joined(lexicon.keys[word, None], hashes_of(vectoriser.get_feature_names_out().tolist()))
         parts.append((keys, np.column_stack([vectoriser.idf_, weights])))
     return Weights.merged(parts, 1 + lexicon.width).arrays() | {"biases": biases}
 
@@ -50,7 +51,7 @@ class Decider:
         self._weights = Weights(arrays["keys"], arrays["values"])
 
     def decide(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-        keys = keys_of(uses.folded)[uses.near(WINDOW)]
+        keys = hashes_of(uses.folded)[uses.near(WINDOW)]
         rows = self._weights.of(joined(self._lexicon.keys[uses.word, None], keys))
         idf, repeats = rows[..., 0], (keys[:, :, None] == keys[:, None, :]).sum(2)
         norms = np.maximum(np.sqrt((repeats * idf**2).sum(1, keepdims=True)), 1e-9)

@@ -10,8 +10,8 @@ from sklearn.metrics import silhouette_score
 from schemas.errors import UsageError
 from transforms.senses.embedding import Embedding
 from transforms.senses.uses import Uses
-from transforms.senses.weights import keys_of
-from transforms.senses.word_vectors import unit_rows
+from transforms.text.characters import hashes_of
+from transforms.vectors.word_vectors import unit_rows
 
 _MOST_CLUSTERS = 8  # When the number is ours to choose.
 _NEIGHBOUR_WEIGHT = 0.5  # At full weight, clusters follow the particle before the word and not its meaning.
@@ -27,7 +27,7 @@ class Cluster:
 
 def cluster_labels(uses: Uses, embedding: Embedding, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Each use's cluster, the largest being 0, and its distance from the centre. By default, the best silhouette."""
-    vectors = embedding.of_uses(uses, embedding.rows_of(keys_of(uses.folded)))
+    vectors = embedding.of_uses(uses, embedding.rows_of(hashes_of(uses.folded)))
     vectors[:, vectors.shape[1] // 3 :] *= _NEIGHBOUR_WEIGHT
     vectors = unit_rows(vectors - vectors.mean(0))
     distinct = len(np.unique(vectors, axis=0))

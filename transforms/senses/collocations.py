@@ -1,26 +1,26 @@
 """Collocations, found by how often two words meet and how much their distance varies."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from transforms.learning.unlabelled import Text
 from transforms.senses.lexicon import Lexicon
-from transforms.senses.texts import uses_by_batch
+from transforms.senses.sampling import uses_by_batch
 from transforms.senses.uses import Uses
 
 WINDOW = 10
 COUNTS = pa.schema({"word": pa.int64(), "collocate": pa.string(), "distance": pa.int64(), "count": pa.int64()})
 _KEYS = COUNTS.names[:3]
 
-Counter = Callable[[Sequence[Path], Lexicon], pa.Table]
+CollocationCounter = Callable[[Sequence[Text], Lexicon], pa.Table]
 
 
-def count_collocations(parts: Sequence[Path], lexicon: Lexicon) -> pa.Table:
+def count_collocations(texts: Sequence[Text], lexicon: Lexicon) -> pa.Table:
     """How often each collocate lies at each distance, in words, from each word of the lexicon."""
-    return summed(map(_counts_in, uses_by_batch(parts, lexicon)))
+    return summed(map(_counts_in, uses_by_batch(texts, lexicon)))
 
 
 def _counts_in(uses: Uses) -> pa.Table:

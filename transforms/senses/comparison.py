@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from transforms.learning.scoring import table
 from transforms.senses.evaluation import cross_validate
 from transforms.senses.labelled import Example
 from transforms.senses.lexicon import GEOGRAPHIC
 from transforms.senses.methods import DEFAULT, RULES
-from transforms.tagging.scoring import table
 
 TITLES = {
     "all-geographic": "Method 0",
@@ -56,13 +56,13 @@ class Comparison:
         )
 
     def plot(self, file: Path) -> None:
-        from transforms.senses.plots import bars
+        from transforms.learning.plots import plot_bars
 
         series = {
             TITLES[method]: [own.get("precision", np.nan) for own in scores["words"].values()]
             for method, scores in self.methods.items()
         }
-        bars(file, "Geographic word senses: precision of each method", "Precision", list(self.counts), series)
+        plot_bars(file, "Geographic word senses: precision of each method", "Precision", list(self.counts), series)
 
 
 def _cell(column: str, value: float | None) -> str:

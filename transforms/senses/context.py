@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transforms.learning.weights import Weights, joined
 from transforms.senses.embedding import Embedding
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.uses import REACH, Uses
-from transforms.senses.weights import Weights, joined, keys_of
+from transforms.text.characters import hashes_of
 from transforms.text.folding import fold
 from transforms.text.word_cache import WordCache
 
@@ -59,8 +60,8 @@ class FeatureMaker:
         }
         for name in tags:
             codes, labels = uses.tags[name]
-            templates[name] = (1.0, keys_of([*labels, ""])[codes])
-        placed = joined(keys_of(list(templates)), np.column_stack([values for _, values in templates.values()]))
+            templates[name] = (1.0, hashes_of([*labels, ""])[codes])
+        placed = joined(hashes_of(list(templates)), np.column_stack([values for _, values in templates.values()]))
         placed_scales = np.array([scale * _PLACED_SCALE for scale, _ in templates.values()], np.float32)
         bag = uses.window[:, _BAG]
         bag_scales = (rarities.astype(np.float32) / 1000).take(bag) * _NEARNESS
@@ -72,10 +73,10 @@ class FeatureMaker:
         )
 
     def _describe_forms(self, forms: list[str]) -> np.ndarray:
-        keys = keys_of([fold(form) for form in forms])
+        keys = hashes_of([fold(form) for form in forms])
         is_word = np.array([form[:1].isalpha() for form in forms])
         rarity = np.round(1000 * (1 - self._commonness.of(keys)[:, 0])) * is_word
-        columns = [keys, keys * is_word, keys_of([_shape(form) for form in forms]), keys_of(forms)]
+        columns = [keys, keys * is_word, hashes_of([_shape(form) for form in forms]), hashes_of(forms)]
         return np.column_stack([*columns, self._embedding.rows_of(keys).astype(np.uint64), rarity.astype(np.uint64)])
 
 
@@ -85,7 +86,7 @@ def _shape(form: str) -> str:
 
 
 def family_keys(lexicon: Lexicon) -> np.ndarray:
-    return keys_of(["\t" + "\t".join(senses) for senses in lexicon.senses])
+    return hashes_of(["\t" + "\t".join(senses) for senses in lexicon.senses])
 
 
 class Decider:

@@ -9,11 +9,12 @@ from scipy.sparse import csr_matrix, hstack
 from scipy.special import logsumexp
 from sklearn.svm import LinearSVC
 
+from transforms.learning.weights import Weights, joined
 from transforms.senses.context import BAG_SIZE, FeatureMaker, Features, family_keys
 from transforms.senses.embedding import Embedding
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.uses import Uses
-from transforms.senses.weights import Weights, joined, keys_of
+from transforms.text.characters import hashes_of
 from transforms.text.folding import fold
 
 
@@ -43,7 +44,7 @@ def fit(
 
 
 def _rarities(uses: Uses) -> dict[str, np.ndarray]:
-    keys = np.sort(keys_of([fold(form) for form in uses.forms])[uses.window])
+    keys = np.sort(hashes_of([fold(form) for form in uses.forms])[uses.window])
     distinct, counts = np.unique(keys[np.diff(keys, prepend=np.uint64(0)) != 0], return_counts=True)
     rarity = 1 - np.log(1 + counts) / np.log(len(uses) + 2)
     return {"word_keys": distinct, "word_rarity": rarity.astype(np.float16)}

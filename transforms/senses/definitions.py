@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from transforms.learning.unlabelled import Text, word_counts
 from transforms.senses.inventory import Inventory
 from transforms.senses.lexicon import Lexicon, spelling_of
-from transforms.senses.texts import batches_in
-from transforms.senses.weights import keys_of
+from transforms.text.characters import hashes_of
 from transforms.text.folding import fold
 from transforms.text.tokeniser import tokenise
 
@@ -27,25 +26,21 @@ def words_in(text: str) -> list[str]:
 class Definitions:
     """`bags[word]` has a row for each sense and a column for each of `words`, weighted by `rarity`."""
 
-    def __init__(self, inventory: Inventory, lexicon: Lexicon, parts: Sequence[Path]) -> None:
-        texts = [[words_in(sense.definition) for sense in senses.values()] for senses in inventory.values()]
-        counts = Counter(word for senses in texts for text in senses for word in text)
-        for tokens in batches_in(parts):
-            for form, count in zip(tokens.words, np.bincount(tokens.word).tolist(), strict=True):
-                if form[0].isalpha():
-                    counts[fold(form)] += count
+    def __init__(self, inventory: Inventory, lexicon: Lexicon, texts: Sequence[Text]) -> None:
+        glosses = [[words_in(sense.definition) for sense in senses.values()] for senses in inventory.values()]
+        counts = Counter(word for senses in glosses for text in senses for word in text) + word_counts(texts)
         self.lexicon, self.words = lexicon, sorted(counts)
-        self.keys = keys_of(self.words)
+        self.keys = hashes_of(self.words)
         self.column_of = {word: column for column, word in enumerate(self.words)}
         shares = np.array([counts[word] for word in self.words]) / max(counts.total(), _LEAST_TEXT)
         self.rarity = np.maximum(np.log(_COMMON_SHARE / shares), 0)
         self.bags = [
             self.bags_of([[word for word in dict.fromkeys(text) if word != spelling_of(own)] for text in senses])
-            for own, senses in zip(lexicon.words, texts, strict=True)
+            for own, senses in zip(lexicon.words, glosses, strict=True)
         ]
         # A sense with no definition is chosen only by one of its phrases.
-        self.priors = np.full((len(texts), lexicon.width), _NEVER, np.float32)
-        for word, senses in enumerate(texts):
+        self.priors = np.full((len(glosses), lexicon.width), _NEVER, np.float32)
+        for word, senses in enumerate(glosses):
             self.priors[word, : len(senses)] = [0 if text else _NEVER for text in senses]
 
     def bags_of(self, texts: Sequence[Iterable[str]]) -> csr_matrix:

@@ -6,17 +6,18 @@ from pathlib import Path
 import numpy as np
 
 from schemas.errors import UsageError
+from transforms.learning.unlabelled import texts_in
 from transforms.senses import lesk, yarowsky
-from transforms.senses.collocations import Counter, count_collocations
-from transforms.senses.count_vectors import count_vectors
+from transforms.senses.collocations import CollocationCounter, count_collocations
 from transforms.senses.definitions import Definitions
 from transforms.senses.hybrid import Hybrid
 from transforms.senses.inventory import Wordnet, read_inventory
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.model import SenseModel
 from transforms.senses.retrieval import Reference
-from transforms.senses.texts import parts_in, sample_uses
+from transforms.senses.sampling import sample_uses
 from transforms.senses.training import DIMENSIONS
+from transforms.vectors.count_vectors import count_vectors
 
 _MOST_USES = 5000  # Of each word, held in memory. Collocations are counted over all.
 
@@ -28,13 +29,13 @@ def dictionary_model(
     words: Sequence[str],
     wordnet: Sequence[Path],
     reference: Sequence[Path],
-    counter: Counter | None,
+    counter: CollocationCounter | None,
     language: str | None,
 ) -> SenseModel:
     if not inventory_files:
         raise UsageError(f"the method {method} needs definitions: name a file with --inventory")
     inventory = read_inventory(inventory_files, words)
-    lexicon, parts, reference_parts = Lexicon.of(inventory), parts_in(texts), parts_in(reference)
+    lexicon, parts, reference_parts = Lexicon.of(inventory), texts_in(texts), texts_in(reference)
     everything = list(dict.fromkeys([*parts, *reference_parts]))
     definitions = Definitions(inventory, lexicon, everything)
     phrases = {}

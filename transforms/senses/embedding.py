@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from transforms.arrays import find_sorted
 from transforms.kernels import kernel
 from transforms.senses.uses import REACH, Uses
-from transforms.senses.weights import keys_of
-from transforms.senses.word_vectors import WordVectors, first_rows, unit_rows
+from transforms.text.characters import hashes_of
 from transforms.text.folding import fold
+from transforms.vectors.word_vectors import WordVectors, first_rows, unit_rows
 
 _MOST_WORDS = 100_000
 _COMMON_RANK = 100  # A word of this rank counts half in a context, and commoner words less.
@@ -32,14 +33,14 @@ class Embedding:
         words = sorted(row_of, key=row_of.__getitem__)
         vectors = source.vectors[[row_of[word] for word in words]]
         vectors = unit_rows(vectors - vectors.sum(0) / max(len(words), 1))
-        keys = np.concatenate([np.zeros(1, np.uint64), keys_of(words)])
+        keys = np.concatenate([np.zeros(1, np.uint64), hashes_of(words)])
         order = np.argsort(keys).astype(np.int32)
         levels = np.round(np.pad(vectors, ((1, 0), (0, 0))) * _LEVELS).astype(np.int8)
         return cls({"vector_keys": keys[order], "vector_rows": order, "vectors": levels})
 
     def rows_of(self, keys: np.ndarray) -> np.ndarray:
-        places = np.searchsorted(self._keys, keys, "right") - 1
-        return self._rows[places] * (self._keys[places] == keys)
+        places = find_sorted(self._keys, keys)
+        return self._rows[places] * (places >= 0)
 
     def of_uses(self, uses: Uses, rows: np.ndarray) -> np.ndarray:
         """The topic of each use, then the words before and after it. `rows` has a row for each of its forms."""

@@ -9,12 +9,12 @@ import numpy as np
 from tabulate import tabulate
 
 from schemas.errors import UsageError
+from transforms.learning.scoring import LabelScores
 from transforms.senses.labelled import Example, read_labelled, senses_of, uses_of
 from transforms.senses.lexicon import GEOGRAPHIC, Lexicon
 from transforms.senses.methods import DICTIONARY, METHODS
 from transforms.senses.model import SenseModel
 from transforms.senses.training import lexicon_for
-from transforms.tagging.scoring import LabelScores
 
 _MEANS = ("accuracy", "most_frequent_sense", "macro_f1", "precision", "recall", "f1")
 
@@ -73,12 +73,11 @@ class SenseScores:
         return "\n".join(lines)
 
     def plot(self, folder: Path) -> None:
-        from transforms.senses.plots import bars
-        from transforms.tagging.plots import plot_confusion
+        from transforms.learning.plots import plot_bars, plot_confusion
 
         words = self.by_word()
         series = {name.replace("_", " "): [own[name] for own in words.values()] for name in _MEANS[:2]}
-        bars(folder / "senses.png", f"Word senses: {self.method}", "Share of uses", list(words), series)
+        plot_bars(folder / "senses.png", f"Word senses: {self.method}", "Share of uses", list(words), series)
         plot_confusion(LabelScores.of(self.gold.tolist(), self.predicted.tolist()), folder / "confusion.png")
 
 

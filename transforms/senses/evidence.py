@@ -4,9 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from transforms.learning.weights import ABSENT, Weights, joined
 from transforms.senses.lexicon import Lexicon, spelling_of
 from transforms.senses.uses import REACH, Uses
-from transforms.senses.weights import ABSENT, Weights, joined, keys_of
+from transforms.text.characters import hashes_of
 
 ANYWHERE = 0  # The distance of evidence that counts wherever it lies.
 PLACED = 3  # Up to this distance a word's position is evidence too.
@@ -19,7 +20,7 @@ def evidence_keys(words: np.ndarray, collocates: np.ndarray, distances: np.ndarr
 
 def evidence_in(uses: Uses, lexicon: Lexicon) -> np.ndarray:
     """A row of keys for each use: each distinct word of its window, then those near it with their distances."""
-    keys = keys_of(uses.folded)[uses.near(REACH)] * (uses.near(REACH) > 0)
+    keys = hashes_of(uses.folded)[uses.near(REACH)] * (uses.near(REACH) > 0)
     bag = np.sort(keys)
     bag[:, 1:][bag[:, 1:] == bag[:, :-1]] = ABSENT
     words, steps = lexicon.keys[uses.word, None], np.array([step for step in range(-PLACED, PLACED + 1) if step])

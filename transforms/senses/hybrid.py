@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
+from transforms.arrays import find_sorted
+from transforms.learning.weights import Weights
 from transforms.senses.collocations import statistics
 from transforms.senses.definitions import Definitions
 from transforms.senses.evidence import ANYWHERE, PLACED, evidence_in, evidence_keys
@@ -19,8 +21,7 @@ from transforms.senses.inventory import Wordnet
 from transforms.senses.lexicon import spelling_of
 from transforms.senses.retrieval import Reference
 from transforms.senses.uses import REACH, Uses
-from transforms.senses.weights import Weights
-from transforms.senses.word_vectors import WordVectors, unit_rows
+from transforms.vectors.word_vectors import WordVectors, unit_rows
 
 _STEADY_DEVIATION = 2.0  # A collocate whose distance varies no more is a collocation at each of its distances.
 _STEADY_VOTES = 3
@@ -95,6 +96,6 @@ class Hybrid:
 def _holders(keys: np.ndarray, evidence: np.ndarray) -> csr_matrix:
     """Which uses show each collocation."""
     order = np.argsort(keys)
-    found = order[np.minimum(np.searchsorted(keys[order], evidence), len(keys) - 1)]
-    use, place = np.nonzero(keys[found] == evidence)
-    return csr_matrix((np.ones(len(use)), (found[use, place], use)), (len(keys), len(evidence)))
+    found = find_sorted(keys[order], evidence)
+    use, place = np.nonzero(found >= 0)
+    return csr_matrix((np.ones(len(use)), (order[found[use, place]], use)), (len(keys), len(evidence)))

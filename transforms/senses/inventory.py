@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from schemas.errors import UsageError
+from transforms.ingest.rows import tidy_rows
 from transforms.senses.lexicon import spelling_of
-from transforms.senses.rows import rows_of
 from transforms.text.decoding import read_text
 
 WORDNET_SUFFIX = ".tab"
@@ -91,7 +91,7 @@ def read_inventory(files: Sequence[Path], words: Sequence[str] = ()) -> Inventor
 
 def _read_table(file: Path, inventory: Inventory) -> None:
     written = {spelling_of(word): word for word in inventory}
-    for place, row in rows_of(file, ["word", "sense"], ["definition", "gloss", "phrases"]):
+    for place, row in tidy_rows(file, ["word", "sense"], ["definition", "gloss", "phrases"]):
         spelling = spelling_of(row["word"])
         if not row.keys() & {"definition", "gloss"}:
             raise UsageError(f"{file} has no column named definition")

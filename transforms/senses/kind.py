@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schemas.errors import UsageError
+from schemas.paths import paths_of
 from transforms.senses.methods import DEFAULT, DICTIONARY, METHODS, RULES, method_named
 from transforms.senses.model import SenseModel
 
 if TYPE_CHECKING:
-    from transforms.senses.collocations import Counter
+    from transforms.senses.collocations import CollocationCounter
     from transforms.senses.evaluation import SenseScores
 
 load = SenseModel.load
@@ -31,12 +32,11 @@ def train(
     inventory: Sequence[Path] = (),
     words: Sequence[str] = (),
     wordnet: Sequence[Path] = (),
-    counter: "Counter | None" = None,
+    counter: "CollocationCounter | None" = None,
 ) -> None:
     """`counter` counts collocations for the hybrid method; without one they are counted in this process."""
     from transforms.senses import training
     from transforms.senses.labelled import Example, read_labelled
-    from transforms.senses.texts import paths_of
 
     method = method_named(method)
     reference, taggers, inventory, wordnet = map(paths_of, (reference, taggers, inventory, wordnet))
@@ -74,7 +74,6 @@ def evaluate(
     model: Path, file: Path, *, folds: int | None = None, plots: Path | None = None, taggers: Sequence[Path] = ()
 ) -> "SenseScores":
     from transforms.senses.evaluation import score
-    from transforms.senses.texts import paths_of
 
     scores = score(load(model), file, folds, paths_of(taggers))
     if plots:

@@ -11,11 +11,12 @@ import pyarrow as pa
 
 from schemas.errors import UsageError
 from transforms import models
+from transforms.ingest.rows import tidy_rows
+from transforms.learning.unlabelled import in_context
 from transforms.senses.lexicon import GEOGRAPHIC, OTHER, Lexicon, spelling_of
-from transforms.senses.rows import rows_of
 from transforms.senses.targets import Found
 from transforms.senses.uses import Uses, uses_in
-from transforms.text.folding import HYPHENS, fold
+from transforms.text.folding import fold
 from transforms.text.tokeniser import tokenise
 
 UNCLEAR = "unclear"
@@ -29,19 +30,11 @@ class Example:
     target: str
     right: str
 
-    @property
-    def before(self) -> str:
-        return self.left if self.left.endswith(tuple(HYPHENS)) else f"{self.left} "
-
-    @property
-    def text(self) -> str:
-        return self.before + self.target + (self.right if self.right.startswith(tuple(HYPHENS)) else f" {self.right}")
-
 
 def read_examples(file: Path) -> list[Example]:
     examples = []
     spelled = {GEOGRAPHIC: GEOGRAPHIC, OTHER: OTHER, UNCLEAR: ""}
-    for place, row in rows_of(file, ["word", "sense"], ["left", "target", "right", "sentence"]):
+    for place, row in tidy_rows(file, ["word", "sense"], ["left", "target", "right", "sentence"]):
         sense = spelled.setdefault(row["sense"].casefold().rstrip("."), row["sense"])
         if not spelling_of(row["word"]):
             raise UsageError(f"{place}: the word is empty")
@@ -92,17 +85,17 @@ def senses_of(examples: Sequence[Example], lexicon: Lexicon) -> np.ndarray:
 
 def uses_of(examples: Sequence[Example], lexicon: Lexicon, taggers: Sequence[Path] = ()) -> Uses:
     """Each example is a document of its own."""
-    tokens = tokenise([example.text for example in examples])
+    placed = [in_context(example.left, example.target, example.right) for example in examples]
+    tokens = tokenise([text for text, _ in placed])
     first, length, word, place = np.zeros((4, len(examples)), np.int64)
-    for row, example in enumerate(examples):
-        own, before = slice(*tokens.documents[row : row + 2]), example.before
-        first[row] = own.start + np.searchsorted(tokens.end[own], len(before), "right")
-        length[row] = own.start + np.searchsorted(tokens.start[own], len(before) + len(example.target)) - first[row]
+    for row, (example, (text, start)) in enumerate(zip(examples, placed, strict=True)):
+        own = slice(*tokens.documents[row : row + 2])
+        first[row] = own.start + np.searchsorted(tokens.end[own], start, "right")
+        length[row] = own.start + np.searchsorted(tokens.start[own], start + len(example.target)) - first[row]
         word[row] = lexicon.number_of(example.word)
-        place[row] = fold(before[tokens.start[first[row]] :]).count("-")
+        place[row] = fold(text[tokens.start[first[row]] : start]).count("-")
     columns: dict[str, pa.Array] = {}
     for tagger in map(Path, taggers):
-        if models.describe(tagger)["kind"] not in ("pos", "ner"):
-            raise UsageError(f"{tagger} is not a pos or ner model")
+        models.describe(tagger, "pos", "ner")
         columns |= models.load(tagger).annotate(tokens, columns)
     return uses_in(tokens, Found(first, length, word, place), columns)

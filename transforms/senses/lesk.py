@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from transforms.learning.weights import Weights
 from transforms.senses.definitions import Definitions
 from transforms.senses.evidence import ANYWHERE, evidence_keys
-from transforms.senses.weights import Weights
 
 
 def overlaps(definitions: Definitions) -> Weights:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from transforms.senses.targets import parts_of
-from transforms.senses.weights import keys_of
+from transforms.text.characters import hashes_of
 
 GEOGRAPHIC, OTHER = "geographic", "other"
 
@@ -53,7 +53,7 @@ class Lexicon:
 
     @cached_property
     def keys(self) -> np.ndarray:
-        return keys_of([spelling_of(word) for word in self.words])
+        return hashes_of([spelling_of(word) for word in self.words])
 
     def best(self, word: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The sense with the highest score among each word's own, the first if they tie, and its softmax share."""

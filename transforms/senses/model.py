@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Protocol
-from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 
-from schemas.errors import KohingaError, UsageError
 from transforms import models
+from transforms.arrays import ranges
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.methods import METHODS
 from transforms.senses.targets import Targets
@@ -39,14 +38,9 @@ class SenseModel:
 
     @classmethod
     def load(cls, folder: Path) -> "SenseModel":
-        settings = models.describe(folder)
-        if settings["kind"] != "senses":
-            raise UsageError(f"{folder} is a {settings['kind']} model, not a sense model")
-        try:
-            with np.load(folder / ARRAYS) as arrays:
-                return cls(settings["method"], Lexicon(**settings["lexicon"]), dict(arrays), settings["language"])
-        except (OSError, KeyError, ValueError, TypeError, EOFError, BadZipFile) as error:
-            raise KohingaError(f"the sense model in {folder} is damaged: {error}") from None
+        with models.reading(folder, "senses") as settings:
+            lexicon, arrays = Lexicon(**settings["lexicon"]), models.read_arrays(folder / ARRAYS)
+            return cls(settings["method"], lexicon, arrays, settings["language"])
 
     def save(self, out: Path, card: str) -> None:
         settings = {"method": self.method, "language": self.language, "lexicon": asdict(self.lexicon)}
@@ -71,7 +65,7 @@ class SenseModel:
         first, length = found.first, found.length
         codes, confidence = self.decide(uses_in(tokens, found, columns))
         use = np.repeat(np.arange(len(first)), length)
-        at = first[use] + np.arange(len(use)) - (np.cumsum(length) - length)[use]
+        at = ranges(first, length)
         senses = np.full(len(tokens), -1, np.int32)
         senses[at] = codes[use]
         confidences = np.full(len(tokens), np.nan, np.float32)

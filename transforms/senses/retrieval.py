@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from sklearn.preprocessing import normalize
 
+from transforms.learning.unlabelled import Text, batches_in
 from transforms.senses.definitions import Definitions
-from transforms.senses.texts import batches_in
 from transforms.text.folding import fold
 
 _RETRIEVED = 10
@@ -17,10 +16,10 @@ _FAINT = 1e-6  # The weight of a common word: enough to find it by.
 
 
 class Reference:
-    def __init__(self, parts: Sequence[Path], definitions: Definitions) -> None:
+    def __init__(self, texts: Sequence[Text], definitions: Definitions) -> None:
         size = len(definitions.words)
         batches = [csr_matrix((1, size), dtype=np.float32)]
-        for tokens in batches_in(parts):
+        for tokens in batches_in(texts):
             columns = np.array([definitions.column_of.get(fold(word), -1) for word in tokens.words], np.int32)
             columns = columns[tokens.word]
             kept = np.flatnonzero(columns >= 0)

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from schemas.errors import UsageError
+from transforms.ingest.rows import tidy_rows
 from transforms.senses.lexicon import Lexicon, spelling_of
-from transforms.senses.rows import rows_of
 from transforms.senses.targets import Found, Targets
 from transforms.senses.uses import REACH, Uses
 from transforms.text.characters import Words
@@ -34,7 +34,7 @@ def read_terms(files: Iterable[Path]) -> dict[str, int]:
     """Each term's likelihood of naming a feature, from 1 (never) to 7 (always)."""
     terms: dict[str, int] = {}
     for file in files:
-        for place, row in rows_of(file, ["term", "weight"]):
+        for place, row in tidy_rows(file, ["term", "weight"]):
             if not spelling_of(row["term"]) or not re.fullmatch(r"(?i)[1-7]([.,]0*)?(e[+]?0+)?", row["weight"]):
                 raise UsageError(f"{place}: expected a term and a whole weight from 1 to 7")
             terms[row["term"]] = max(int(row["weight"][0]), terms.get(row["term"], 0))

@@ -7,19 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from schemas.errors import UsageError
-from transforms.senses.labelled import UNCLEAR, Example, uses_of
+from transforms.learning.sheets import Column, write_sheet
+from transforms.learning.unlabelled import Text
+from transforms.senses.labelled import UNCLEAR, read_examples, uses_of
 from transforms.senses.model import SenseModel
-from transforms.senses.texts import sample_uses
+from transforms.senses.sampling import sample_uses
 from transforms.senses.uses import REACH, Uses
-from transforms.tagging.sheet import Column, write_sheet
 
 _MOST_USES = 20_000  # Of each word.
 _SAME_WITHIN = 4  # Uses that agree for so many tokens on each side are one use.
 
 
-def write_sense_sheet(model: SenseModel, parts: Sequence[Path], out: Path, count: int, done: Sequence[Example]) -> int:
+def write_sense_sheet(folder: Path, texts: Sequence[Text], out: Path, count: int, skip: Sequence[Path]) -> int:
     """The words take turns, so that a rare one gets its share. Returns the number of rows."""
-    uses = sample_uses(parts, model.lexicon, _MOST_USES)
+    model, done = SenseModel.load(folder), [example for file in skip for example in read_examples(file)]
+    uses = sample_uses(texts, model.lexicon, _MOST_USES)
     codes, confidence = model.decide(uses)
     seen, keys = set(_keys(uses_of(done, model.lexicon))), _keys(uses)
     queues: list[list[int]] = [[] for _ in model.lexicon.words]

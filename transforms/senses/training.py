@@ -1,43 +1,43 @@
 """From the user's files and options to a sense model."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath
+from transforms.ingest.rows import tidy_rows
+from transforms.learning.unlabelled import texts_in
 from transforms.senses import rules
 from transforms.senses.embedding import Embedding
 from transforms.senses.labelled import Example, forms_of, lexicon_of, read_labelled, senses_of, uses_of
 from transforms.senses.lexicon import GEOGRAPHIC, OTHER, Lexicon
 from transforms.senses.methods import METHODS, RULES
 from transforms.senses.model import SenseModel
-from transforms.senses.rows import rows_of
-from transforms.senses.texts import parts_in
-from transforms.senses.word_vectors import MOST_DIMENSIONS, WordVectors
+from transforms.vectors.word_vectors import MOST_DIMENSIONS, WordVectors
 
 DIMENSIONS = 200
 
 
 def embedding_from(
-    texts: Sequence[Path], reference: Sequence[Path], vectors: str | PathLike[str] | None, dimensions: int | None = None
+    texts: Sequence[Path], reference: Sequence[Path], vectors: AnyPath | None, dimensions: int | None = None
 ) -> Embedding:
     """The given vectors, or else ones counted from all the text."""
     if vectors and (reference or dimensions):
         raise UsageError("--reference and --dimensions are for making vectors, so they do not go with --vectors")
     if vectors:
         return Embedding.of(WordVectors.load(Path(vectors)))
-    from transforms.senses.count_vectors import count_vectors
+    from transforms.vectors.count_vectors import count_vectors
 
     if dimensions is not None and not 1 <= dimensions <= MOST_DIMENSIONS:
         raise UsageError(f"--dimensions must be from 1 to {MOST_DIMENSIONS}")
-    return Embedding.of(count_vectors(parts_in([*texts, *reference]), dimensions or DIMENSIONS))
+    return Embedding.of(count_vectors(texts_in([*texts, *reference]), dimensions or DIMENSIONS))
 
 
 def split_rule_files(files: Sequence[Path]) -> tuple[list[Path], list[Example]]:
     """A rule is trained on lists of terms, on labelled uses, or on both."""
-    lists = [file for file in files if any("term" in row for _, row in rows_of(file, [], ["term"]))]
+    lists = [file for file in files if any("term" in row for _, row in tidy_rows(file, [], ["term"]))]
     labelled = [file for file in files if file not in lists]
     return lists, read_labelled(labelled) if labelled else []
 
@@ -51,9 +51,7 @@ def lexicon_for(method: str, examples: Sequence[Example], terms: Sequence[str] =
     return Lexicon.of(dict.fromkeys(words, (GEOGRAPHIC, OTHER)), forms_of(examples))
 
 
-def rule_resources(
-    lists: Sequence[Path], particles: str | PathLike[str] | None
-) -> tuple[list[str], dict[str, np.ndarray]]:
+def rule_resources(lists: Sequence[Path], particles: AnyPath | None) -> tuple[list[str], dict[str, np.ndarray]]:
     terms = rules.read_terms(map(Path, lists or [rules.TERMS]))
     return list(terms), rules.given(terms, Path(particles or rules.PARTICLES))
 

@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from transforms.learning.weights import ABSENT, Weights
 from transforms.senses.definitions import Definitions
 from transforms.senses.evidence import evidence_in, strongest
 from transforms.senses.lesk import overlaps
 from transforms.senses.uses import Uses
-from transforms.senses.weights import ABSENT, Weights
 
 _ROUNDS = 10
 _SMOOTHING = 0.1

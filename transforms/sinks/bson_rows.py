@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transforms.text.characters import owners_of
+from transforms.arrays import owners_of
 
 _BINARY = pa.large_binary()
 _NUMBERS = {pa.int32(): (b"\x10", "<i4"), pa.float32(): (b"\x01", "<f8"), pa.bool_(): (b"\x08", "u1")}

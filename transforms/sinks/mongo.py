@@ -11,14 +11,14 @@ from pymongo import IndexModel, ReplaceOne
 from pymongo.errors import BulkWriteError
 
 from schemas.tables import RIGHTS, TOKENS
-from transforms.job import digest
-from transforms.sinks import mongo_address
+from transforms.arrays import offsets_of
 from transforms.sinks.bson_rows import encode_runs
-from transforms.sinks.corpus import Snapshot, read_identity
 from transforms.sinks.mongo_documents import encode, encode_in_parts, fields_of
-from transforms.staging import read_table
-from transforms.storage import Store
-from transforms.text.characters import offsets_of
+from transforms.staging.job import digest
+from transforms.storage import mongo_address
+from transforms.storage.parquet import read_parquet
+from transforms.storage.snapshots import Snapshot, read_identity
+from transforms.storage.stores import Store
 
 DOCUMENTS, PARTS, STATE = "documents", "document_parts", "kohinga_state"
 _TOKEN_COLUMNS = [name for name in TOKENS.names if name not in ("source", *RIGHTS)]
@@ -64,8 +64,8 @@ def plan_copies(snapshot: Snapshot) -> list[PartCopy]:
 
 def copy_part(copy: PartCopy, address: str) -> int:
     """Write the documents that the server lacks or holds in another version, and return how many."""
-    documents = read_table(copy.store, copy.documents)
-    tokens = read_table(copy.store, copy.tokens, _TOKEN_COLUMNS, _LABELS) if copy.tokens else TOKENS.empty_table()
+    documents = read_parquet(copy.store, copy.documents)
+    tokens = read_parquet(copy.store, copy.tokens, _TOKEN_COLUMNS, _LABELS) if copy.tokens else TOKENS.empty_table()
     counts = pc.value_counts(tokens["document_id"]).to_pylist()
     sizes = {entry["values"]: entry["counts"] for entry in counts}
     offsets = offsets_of([sizes.get(id_, 0) for id_ in documents["id"].to_pylist()])
@@ -133,7 +133,7 @@ def finish(snapshot: Snapshot, address: str) -> None:
 def delete_missing(snapshot: Snapshot, address: str) -> None:
     """Delete this corpus's documents that the snapshot no longer has."""
     mine = {"kohinga.corpus": read_identity(snapshot.store)["id"]}
-    ids = pa.concat_tables(read_table(snapshot.store, name, ["id"]) for name in snapshot.names("documents"))["id"]
+    ids = snapshot.table("documents", ["id"])["id"]
     with mongo_address.database(address) as database:
         for name, field in ((PARTS, "document_id"), (DOCUMENTS, "_id")):
             held = pa.array([found[field] for found in database[name].find(mine, [field])], pa.string())

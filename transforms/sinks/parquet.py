@@ -1,6 +1,7 @@
 """Writing one file of a snapshot's table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,6 @@ import pyarrow.parquet as pq
 
 from schemas.source import Source
 from schemas.tables import RIGHTS
-from transforms.storage import Store
 
 _RISING = ("sentence", "start", "end", "original_start", "original_end")
 _UNREPEATED = ("id", "source_id", "text", "text_original", "locator", "checksum", "duplicate_of", *_RISING)
@@ -29,10 +29,13 @@ def table_of(schema: pa.Schema, columns: Mapping[str, pa.Array], source: Source)
     length = len(next(iter(columns.values())))
     given = {**columns, **{name: constant(value, length) for name, value in source_facts(source).items()}}
     arrays = [given[field.name] if field.name in given else pa.nulls(length, field.type) for field in schema]
-    table = pa.table(arrays, schema.names)
-    return table.cast(
-        pa.schema(own.with_nullable(field.nullable) for own, field in zip(table.schema, schema, strict=True))
-    )
+    return with_schema(arrays, schema)
+
+
+def with_schema(arrays: Sequence[pa.Array], schema: pa.Schema) -> pa.Table:
+    """The schema's names and nulls, with text that may be dictionary-encoded."""
+    fields = (field.with_type(array.type) for array, field in zip(arrays, schema, strict=True))
+    return pa.table(list(arrays), schema=pa.schema(fields))
 
 
 def _leaves(schema: pa.Schema) -> list[str]:
@@ -40,11 +43,10 @@ def _leaves(schema: pa.Schema) -> list[str]:
 
 
 def write_table(
-    store: Store, name: str, tables: Iterable[pa.Table], schema: pa.Schema, notes: dict[str, str] | None = None
+    file: BinaryIO, tables: Iterable[pa.Table], schema: pa.Schema, notes: dict[str, str] | None = None
 ) -> None:
     """Arrow's schema is left out, so that dictionary columns are plain text to every reader."""
     with (
-        store.create(name) as file,
         pq.ParquetWriter(
             file,
             schema,

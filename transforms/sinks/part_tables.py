@@ -1,28 +1,28 @@
 """One part's rows of `documents` and `tokens`, from its cleaned text and its verdicts."""
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from schemas.tables import DOCUMENTS, TOKENS
-from transforms import models, progress
+from transforms import progress
 from transforms.annotation import Columns, annotate, place_columns, word_columns
-from transforms.catalogue import id_texts
-from transforms.cleaning import TOKEN_FACTS, normaliser_for
+from transforms.arrays import offsets_of, ranges
+from transforms.cleaning.cleaned_parts import TOKEN_FACTS
 from transforms.dedup.verdicts import DUPLICATE, KEPT, STATUSES, Verdicts
-from transforms.job import Job, digest
 from transforms.orthography.speller import CONVERTED, SPELLING_LABELS
 from transforms.sinks.parquet import source_facts, table_of, write_table
-from transforms.staging import read_table, unpacked
-from transforms.text.characters import Characters, offsets_of
+from transforms.staging.catalogue import id_texts
+from transforms.staging.job import Job, digest
+from transforms.staging.parts import unpacked
+from transforms.storage.parquet import read_parquet
+from transforms.storage.tokens_file import TokensFile, footer_note
+from transforms.text.characters import Characters
 from transforms.text.columns import label_column
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
 
-_NOTE = "kohinga"
 _FROM_CLEANING = [
     *("source_id", "title", "author", "date", "url", "text_original", "text", "lang", "metadata", "path", "locator"),
     *("layout", "convention", "words", "language_share", "ocr_quality"),
@@ -35,17 +35,6 @@ class PartTables:
     source: int
     files: dict[str, str]  # Staged, by table. A part with no kept document has no tokens.
     counts: dict[str, int]
-
-
-_loaded: dict[str, list[models.Annotator]] = {}
-
-
-def annotators_for(job: Job) -> list[models.Annotator]:
-    """Loaded once for each process."""
-    if (annotators := _loaded.get(job.annotating)) is None:
-        _loaded.clear()
-        annotators = _loaded[job.annotating] = [models.load(folder) for folder in job.annotator_folders()]
-    return annotators
 
 
 def write_part(job: Job, verdicts: Verdicts) -> PartTables:
@@ -67,7 +56,9 @@ def write_part(job: Job, verdicts: Verdicts) -> PartTables:
 
 def _write_documents(job: Job, verdicts: Verdicts, name: str) -> None:
     rows, doubling = verdicts.rows, job.recipe.output.spelling == "double-vowel"
-    cleaned = read_table(job.store, verdicts.part.file, ["id", "checksum", *_FROM_CLEANING, *["token_lang"] * doubling])
+    cleaned = read_parquet(
+        job.store, verdicts.part.file, ["id", "checksum", *_FROM_CLEANING, *["token_lang"] * doubling]
+    )
     survives = rows["status"] != DUPLICATE
     columns = {column: cleaned[column] for column in _FROM_CLEANING} | {
         "id": pa.array(id_texts(cleaned["id"].to_numpy(), rows["repeat"])),
@@ -81,12 +72,13 @@ def _write_documents(job: Job, verdicts: Verdicts, name: str) -> None:
         text = Characters.of(cleaned["text"].to_pylist())
         columns["text"] = pa.array(_doubled(job, text, tokenise(text), cleaned)[0].strings(), pa.string())
     table = table_of(DOCUMENTS, columns, job.recipe.sources[verdicts.source])
-    write_table(job.store, name, [table], table.schema)
+    with job.store.create(name) as file:
+        write_table(file, [table], table.schema)
 
 
 def _write_tokens(job: Job, verdicts: Verdicts, name: str) -> None:
     kept = np.flatnonzero(verdicts.rows["status"] == KEPT)
-    cleaned = read_table(
+    cleaned = read_parquet(
         job.store, verdicts.part.file, ["id", "text", *(f"token_{fact}" for fact in TOKEN_FACTS)]
     ).take(kept)
     lang, spelling, shift, stretch = (
@@ -94,10 +86,12 @@ def _write_tokens(job: Job, verdicts: Verdicts, name: str) -> None:
     )
     text = Characters.of(cleaned["text"].to_pylist())
     tokens = tokenise(text)
-    known = word_columns(normaliser_for(job), tokens, lang)
+    known = word_columns(job.normaliser(), tokens, lang)
     annotations = _annotations(job, verdicts, kept, tokens, known)
     columns = (
-        known | annotations | {"original_start": tokens.start + shift, "original_end": tokens.end + shift + stretch}
+        known
+        | annotations
+        | {"original_start": pa.array(tokens.start + shift), "original_end": pa.array(tokens.end + shift + stretch)}
     )
     if job.recipe.output.spelling == "double-vowel":
         standard, tokens = tokens, _doubled(job, text, tokens, cleaned)[1]
@@ -110,16 +104,16 @@ def _write_tokens(job: Job, verdicts: Verdicts, name: str) -> None:
     columns |= {
         "document_id": label_column(tokens.document, id_texts(cleaned["id"].to_numpy(), verdicts.rows["repeat"][kept])),
         **place_columns(tokens),
-        "boilerplate": boilerplate,
+        "boilerplate": pa.array(boilerplate),
         "spelling": label_column(spelling.astype(np.int32), SPELLING_LABELS),
     }
     table = table_of(TOKENS, columns, job.recipe.sources[verdicts.source])
-    note = {"rows": kept.tolist(), "tokens": np.diff(tokens.documents).tolist(), "annotations": list(annotations)}
-    write_table(job.store, name, [table], table.schema, {_NOTE: json.dumps(note, separators=(",", ":"))})
+    with job.store.create(name) as file:
+        write_table(file, [table], table.schema, footer_note(kept, tokens, list(annotations)))
 
 
 def _doubled(job: Job, text: Characters, tokens: Tokens, cleaned: pa.Table) -> tuple[Characters, Tokens]:
-    normaliser, lang = normaliser_for(job), unpacked(cleaned["token_lang"], TOKEN_FACTS["lang"])[0]
+    normaliser, lang = job.normaliser(), unpacked(cleaned["token_lang"], TOKEN_FACTS["lang"])[0]
     return normaliser.double_vowels(text, tokens, lang == normaliser.identifier.main)
 
 
@@ -128,21 +122,18 @@ def _annotations(job: Job, verdicts: Verdicts, kept: np.ndarray, tokens: Tokens,
     prefix = f"{verdicts.part.folder}/tokens-{job.annotating}-"
     earlier = [name for name in job.store.names(verdicts.part.folder) if name.startswith(prefix)]
     if not earlier:
-        return annotate(annotators_for(job), tokens, known)
-    with job.store.open(earlier[0]) as file:
-        note = json.loads(pq.read_metadata(file).metadata[_NOTE.encode()])
-    labels = [name for name in note["annotations"] if TOKENS.field(name).type == pa.string()]
-    old = read_table(job.store, earlier[0], note["annotations"], labels)
-    fresh, sizes = ~np.isin(kept, note["rows"]), np.diff(tokens.documents)
-    starts = offsets_of(note["tokens"])[np.searchsorted(note["rows"], kept)]
+        return annotate(job.annotators(), tokens, known)
+    old = TokensFile(job.store, earlier[0])
+    fresh, sizes = ~np.isin(kept, old.rows), np.diff(tokens.documents)
+    starts = old.offsets[np.searchsorted(old.rows, kept)]
     new: Columns = {}
     if fresh.any():
         is_fresh = pa.array(np.repeat(fresh, sizes))
         own = {name: column.filter(is_fresh) for name, column in known.items()}
-        new = annotate(annotators_for(job), tokens.select(fresh), own)
+        new = annotate(job.annotators(), tokens.select(fresh), own)
         starts[fresh] = len(old) + offsets_of(sizes[fresh])[:-1]
-    places = np.arange(len(tokens)) + np.repeat(starts - tokens.documents[:-1], sizes)
+    places = ranges(starts, sizes)
     return {
-        name: pa.chunked_array([*old[name].chunks, *([new[name]] if new else [])]).combine_chunks().take(places)
-        for name in note["annotations"]
+        name: (pa.concat_arrays([old.array(name), new[name]]) if new else old.array(name)).take(places)
+        for name in old.annotations
     }

@@ -8,10 +8,10 @@ import apache_beam as beam
 from transforms import progress
 from transforms.beam_tools import Spread, whole
 from transforms.dedup.verdicts import Verdicts
-from transforms.job import Job, one_task_at_a_time
 from transforms.sinks import mongo
-from transforms.sinks.corpus import Snapshot
-from transforms.sinks.part_tables import PartTables, annotators_for, write_part
+from transforms.sinks.part_tables import PartTables, write_part
+from transforms.staging.job import Job, one_task_at_a_time
+from transforms.storage.snapshots import Snapshot
 
 
 def _announce_parts(parts: list[Verdicts]) -> list[Verdicts]:
@@ -29,7 +29,7 @@ class _AnnotateAndWrite(beam.DoFn):
 
     def setup(self) -> None:
         with one_task_at_a_time:
-            annotators_for(self._job)
+            self._job.annotators()
 
     def process(self, verdicts: Verdicts) -> Iterator[PartTables]:
         with one_task_at_a_time:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.tagging import crf_kernels as kernels
 from transforms.tagging.features import NAME, REACH, is_of_one_word, parse
-from transforms.tagging.hashing import MIX
 from transforms.tagging.lanes import LANES
 from transforms.tagging.lexicon import Lexicon
 from transforms.tagging.names import NameList
 from transforms.tagging.properties import Properties
-from transforms.text.characters import Characters, offsets_of
+from transforms.text.characters import MIX, hashes_of
 from transforms.text.tokens import Tokens
 from transforms.text.word_cache import WordCache
 
@@ -58,7 +58,7 @@ class _WeightTable:
 class Crf:
     def __init__(self, weights: CrfWeights, lexicon: Lexicon, names: NameList) -> None:
         self.tags: list[str] = weights.tags.tolist()
-        self._lexicon, self._names, self._name_hashes = lexicon, names, Characters.of(names.labels).hashes()
+        self._lexicon, self._names, self._name_hashes = lexicon, names, hashes_of(names.labels)
         padding = -len(self.tags) % LANES
         self._transitions = np.pad(weights.transitions, ((0, 0), (0, padding)))
         self._weights = _WeightTable(weights.states, len(self.tags) + padding)
@@ -84,11 +84,13 @@ class Crf:
 
     def confidence(self, tokens: Tokens) -> np.ndarray:
         """The marginal probability of each token's likeliest tag."""
-        steps, result = np.exp(self._transitions.astype(np.float64)), np.empty(len(tokens))
-        for span, sentences, padded in self._scores(tokens):
-            scores = padded[:, : len(self.tags)].astype(np.float64)
-            marginals = kernels.marginals(np.exp(scores - scores.max(axis=1, keepdims=True)), sentences, steps)
-            result[span] = marginals.max(axis=1) / marginals.sum(axis=1)
+        tags, result = len(self.tags), np.empty(len(tokens))
+        onward, back = np.zeros((2, *self._transitions.shape), np.float32)
+        onward[:, :tags] = np.exp(self._transitions[:, :tags])
+        back[:, :tags] = onward[:, :tags].T
+        for span, sentences, scores in self._scores(tokens):
+            kernels.below_best(scores, tags)
+            result[span] = kernels.best_marginals(np.exp(np.minimum(scores, 0)), sentences, onward, back)
         return result
 
     def _scores(self, tokens: Tokens) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:

@@ -4,10 +4,11 @@ import numpy as np
 
 from transforms.kernels import kernel
 from transforms.tagging.features import REACH
-from transforms.tagging.hashing import MIX
 from transforms.tagging.lanes import LANES, larger, load, plus, spread, store, times
+from transforms.text.characters import MIX
 
 WINDOW = 2 * REACH + 1
+_FLOOR = -40.0
 _ONE = np.uint64(1)  # Unsigned indexes spare Numba its test for negative ones.
 
 
@@ -111,23 +112,42 @@ def viterbi(scores: np.ndarray, sentences: np.ndarray, transitions: np.ndarray, 
 
 
 @kernel
-def marginals(odds: np.ndarray, sentences: np.ndarray, steps: np.ndarray) -> np.ndarray:
-    """The forward-backward algorithm. Each token's row is right up to a factor."""
-    tags = odds.shape[1]
-    forward, backward = np.ones(odds.shape), np.ones(odds.shape)
+def below_best(scores: np.ndarray, tags: int) -> None:
+    """Makes each token's best score 0. The rest stop at a floor, so that products of their odds fit a float32."""
+    for token in range(len(scores)):
+        best = scores[token, 0]
+        for tag in range(tags):
+            best = max(best, scores[token, tag])
+        for lane in range(0, tags, LANES):
+            store(scores, token, lane, larger(plus(load(scores, token, lane), spread(-best)), spread(_FLOOR)))
+
+
+@kernel
+def _step(beliefs: np.ndarray, source: np.uint64, target: np.uint64, odds: np.ndarray, steps: np.ndarray) -> None:
+    """What the tokens from `source` outwards say of each tag of its neighbour, `target`."""
+    total = np.float32(0)
+    for lane in range(0, len(steps), LANES):
+        reached = spread(0)
+        for tag in range(len(steps)):
+            share = beliefs[source, tag] * odds[source, tag]
+            reached = plus(reached, times(spread(share), load(steps, tag, lane)))
+            total += share if lane == 0 else np.float32(0)
+        store(beliefs, target, lane, times(reached, spread(1 / total)))
+
+
+@kernel
+def best_marginals(odds: np.ndarray, sentences: np.ndarray, onward: np.ndarray, back: np.ndarray) -> np.ndarray:
+    """The probability of each token's likeliest tag, by the forward-backward algorithm."""
+    forward, backward, result = np.ones_like(odds), np.ones_like(odds), np.empty(len(odds))
     for sentence in range(len(sentences) - 1):
-        start, end = sentences[sentence], sentences[sentence + 1]
-        for step in range(1, end - start):
-            ahead, behind = start + step, end - 1 - step
-            ahead_total = behind_total = 0.0
-            for tag in range(tags):
-                into = out_of = 0.0
-                for other in range(tags):
-                    into += forward[ahead - 1, other] * odds[ahead - 1, other] * steps[other, tag]
-                    out_of += steps[tag, other] * odds[behind + 1, other] * backward[behind + 1, other]
-                forward[ahead, tag], backward[behind, tag] = into, out_of
-                ahead_total, behind_total = ahead_total + into, behind_total + out_of
-            for tag in range(tags):
-                forward[ahead, tag] /= ahead_total
-                backward[behind, tag] /= behind_total
-    return forward * odds * backward
+        start, last = sentences[sentence], sentences[sentence + 1] - 1
+        for step in range(last - start):
+            _step(forward, np.uint64(start + step), np.uint64(start + step + 1), odds, onward)
+            _step(backward, np.uint64(last - step), np.uint64(last - step - 1), odds, back)
+    for token in range(len(odds)):
+        best = total = np.float32(0)
+        for tag in range(len(onward)):
+            share = forward[token, tag] * odds[token, tag] * backward[token, tag]
+            best, total = max(best, share), total + share
+        result[token] = best / total
+    return result

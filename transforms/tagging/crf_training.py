@@ -8,7 +8,7 @@ import numpy as np
 from sklearn_crfsuite import CRF
 
 from transforms.tagging.crf import WEIGHT, CrfWeights, feature_hashes
-from transforms.text.characters import Characters
+from transforms.text.characters import hashes_of
 
 
 class Crfsuite:
@@ -38,7 +38,7 @@ class Crfsuite:
         features, records = [], []
         for template, rows in by_template.items():
             columns = zip(*(feature.split("\t")[1:] for feature, _, _ in rows), strict=True)
-            hashes = feature_hashes(templates.index(template), [Characters.of(column).hashes() for column in columns])
+            hashes = feature_hashes(templates.index(template), [hashes_of(column) for column in columns])
             records += [(hashed, tag, weight) for hashed, (_, tag, weight) in zip(hashes.tolist(), rows, strict=True)]
             features += [feature for feature, _, _ in rows]
         states = np.array(records, WEIGHT)

@@ -9,9 +9,9 @@ from statistics import fmean, stdev
 from typing import Any
 
 from schemas.errors import UsageError
+from transforms.learning.scoring import LabelScores, Matches, matches_by_label, matches_table, percent, table
 from transforms.tagging import iob
 from transforms.tagging.labelled import Sentence, tags_of, tokens_of
-from transforms.tagging.scoring import LabelScores, Matches, matches_by_label, matches_table, percent, table
 from transforms.tagging.tagger import Tagger
 
 Fit = Callable[[Sequence[Sentence]], Tagger]
@@ -91,7 +91,7 @@ class Report:
         return "\n\n".join(sections)
 
     def plot(self, folder: Path) -> None:
-        from transforms.tagging import plots
+        from transforms.learning import plots
 
         plots.plot_confusion(self._labels, folder / "confusion.png")
         plots.plot_matches(self._labels.per_label, folder / "tags.png")

@@ -2,20 +2,21 @@
 
 import shutil
 from collections.abc import Sequence
-from os import PathLike
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from schemas.errors import UsageError
+from schemas.paths import AnyPath, Paths, paths_of
 from transforms import models
 from transforms.tagging.features import PRESETS
 from transforms.tagging.lexicon import Lexicon
 from transforms.tagging.tagger import POS_FOLDER, Tagger, read_list, write_list
+from transforms.text.tokeniser import tokenise
 
 if TYPE_CHECKING:
     from transforms.tagging.evaluation import Report
 
-Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _TASKS = {"pos": "part-of-speech", "ner": "named-entity"}
 _METHODS = {"crf": "CRF", "memory": "memory-based"}
 
@@ -33,38 +34,40 @@ def train(
     features: str = "default",
     unlabelled: Paths = (),
     names: Paths = (),
-    pos_model: str | PathLike[str] | None = None,
+    pos_model: AnyPath | None = None,
     l1: float | None = None,
     l2: float | None = None,
     xpos: bool = False,
     credit: str = "",
 ) -> None:
+    from transforms.learning.unlabelled import batches_in, texts_in
     from transforms.tagging.labelled import read_labelled, tokens_of
     from transforms.tagging.lexicon_learning import learn_lexicon
-    from transforms.tagging.resources import read_names, read_unlabelled
+    from transforms.tagging.name_files import read_names
     from transforms.tagging.training import Trainer
 
-    texts, lists = as_paths(unlabelled), as_paths(names)
+    texts, lists = paths_of(unlabelled), paths_of(names)
     _check_options(kind, method, features, bool(texts), bool(lists), pos_model is not None)
     penalties = {name: value for name, value in (("l1", l1), ("l2", l2)) if value is not None}
     if not all(method == "crf" and 0 <= value <= 1000 for value in penalties.values()):
         raise UsageError("--l1 and --l2 apply to --method crf, and run from 0 to 1000")
+    if pos_model is not None:
+        models.describe(Path(pos_model), "pos")
     pos = None if pos_model is None else Tagger.load(Path(pos_model))
-    if pos and pos.kind != "pos":
-        raise UsageError(f"--pos-model: {pos_model} does not tag parts of speech")
     sentences = [sentence for file in files for sentence in read_labelled(file, kind, xpos)]
     if not sentences:
         raise UsageError("name at least one labelled file")
     listed = [name for file in lists for name in read_names(file)]
     lexicon = Lexicon.empty()
     if method == "crf" and features == "default":
-        lexicon = learn_lexicon(read_unlabelled(texts, [" ".join(sentence.forms) for sentence in sentences]), listed)
+        own = tokenise([" ".join(sentence.forms) for sentence in sentences])
+        lexicon = learn_lexicon(chain([own], batches_in(texts_in(texts))), listed)
     trainer = Trainer(kind, method, features, lexicon, listed, pos, l1, l2)
     tagger, weighted = trainer.fit_crf(trainer.crfsuite(sentences)) if method == "crf" else (trainer.fit(sentences), [])
 
     tokens = tokens_of(sentences)
     options: dict[str, Sequence[object]] = {"method": [method], "features": [features], "unlabelled": texts}
-    options |= {"names": lists, "pos-model": as_paths(pos_model or ())}
+    options |= {"names": lists, "pos-model": paths_of(pos_model or ())}
     options |= {name: [value] for name, value in penalties.items()}
     command = [kind, *(file.name for file in files), "--out DIR", *(["--xpos"] if xpos else [])]
     command += [f"--{option} {Path(str(value)).name}" for option, values in options.items() for value in values]
@@ -94,7 +97,7 @@ def train(
 
 
 def evaluate(
-    model: Path, file: Path, *, folds: int | None = None, curve: bool = False, plots: str | PathLike[str] | None = None
+    model: Path, file: Path, *, folds: int | None = None, curve: bool = False, plots: AnyPath | None = None
 ) -> "Report":
     """With `folds` or `curve`, the model's method, name lists and lexicon are trained afresh on parts of `file`."""
     from transforms.tagging import evaluation
@@ -119,10 +122,6 @@ def evaluate(
     if plots is not None:
         report.plot(Path(plots))
     return report
-
-
-def as_paths(paths: Paths) -> list[Path]:
-    return [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
 
 
 def _check_options(kind: str, method: str, features: str, unlabelled: bool, names: bool, pos_model: bool) -> None:

@@ -9,8 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from schemas.errors import UsageError
+from transforms.learning.grids import Grid, Line, grid_of, is_spreadsheet
 from transforms.tagging import iob
-from transforms.tagging.grids import Grid, Line, grid_of, is_spreadsheet
 from transforms.text.tokens import Tokens
 
 MOST_TAGS = 500

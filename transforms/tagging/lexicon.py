@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from transforms.tagging.hashing import find_sorted
+from transforms.arrays import find_sorted
 
 
 @dataclass(frozen=True)

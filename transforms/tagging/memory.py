@@ -8,12 +8,12 @@ from typing import Protocol
 
 import numpy as np
 
+from transforms.arrays import find_sorted
 from transforms.kernels import kernel
-from transforms.tagging.hashing import MIX, find_sorted
 from transforms.tagging.lexicon import Lexicon
 from transforms.tagging.names import NameList
 from transforms.tagging.properties import Properties
-from transforms.text.characters import Characters
+from transforms.text.characters import MIX, hashes_of
 from transforms.text.tokens import Tokens
 from transforms.text.word_cache import WordCache
 
@@ -96,7 +96,7 @@ class Cases:
         return ambitag != _UNKNOWN_WORD, known, unknown.astype(np.uint32)
 
     def _rows_of(self, words: list[str]) -> np.ndarray:
-        places = find_sorted(self._vocabulary.words, Characters.of(words).hashes())
+        places = find_sorted(self._vocabulary.words, hashes_of(words))
         ambitag = np.where(places < 0, _UNKNOWN_WORD, self._vocabulary.ambitags[places] + _UNKNOWN_WORD + 1)
         frequent = np.where(places < 0, np.uint64(0), self._vocabulary.frequent[places])
         properties = Properties(words, Lexicon.empty())

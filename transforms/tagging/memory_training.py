@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from transforms.tagging.hashing import MIX
 from transforms.tagging.memory import Cases, Decoder, Memory, Vocabulary, tree_order
 from transforms.tagging.names import NameList
-from transforms.text.characters import Characters
+from transforms.text.characters import MIX, hashes_of
 from transforms.text.tokens import Tokens
 
 _AMBITAG_SHARE = 0.05  # A tag rarer than this for its word is taken for a slip.
@@ -52,7 +51,7 @@ def _vocabulary(words: Sequence[str], counts: np.ndarray) -> Vocabulary:
     uses = counts.sum(axis=1)
     possible = counts >= _AMBITAG_SHARE * uses[:, None]
     ambitags = np.unique(np.column_stack([counts.argmax(axis=1), possible]), axis=0, return_inverse=True)[1].ravel()
-    hashes = Characters.of(words).hashes()
+    hashes = hashes_of(words)
     frequent = np.where(uses > _RARE_USES, hashes, np.uint64(0))
     frequent[np.argsort(-uses, kind="stable")[_FREQUENT_WORDS:]] = 0
     order = np.argsort(hashes)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.tagging.hashing import MIX, find_sorted
-from transforms.text.characters import Characters
+from transforms.arrays import find_sorted
+from transforms.text.characters import MIX, hashes_of
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
 
@@ -16,7 +16,7 @@ Name = tuple[Sequence[str], str]  # Its words, and its type.
 
 def spelling_hashes(words: Sequence[str]) -> np.ndarray:
     """For each word, its hash inside a name and its hash as the first word, where a capital matters."""
-    keys = Characters.of([fold(word) for word in words]).hashes()
+    keys = hashes_of([fold(word) for word in words])
     return np.stack([keys, keys + np.fromiter(map(str.islower, words), np.uint64, len(words))], axis=1)
 
 

@@ -9,9 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
+from transforms.arrays import offsets_of, owners_of, ranges, sums_by
 from transforms.kernels import kernel
 from transforms.tagging.lexicon import Lexicon
-from transforms.text.characters import Characters, CharacterTable, offsets_of, owners_of, sums_by
+from transforms.text.characters import Characters, CharacterTable, hashes_of
 from transforms.text.folding import fold_character
 
 # Runs of letters are taken from this much of a word, so that a line of OCR debris costs no more than a long word.
@@ -41,7 +42,7 @@ class Values:
 
     def hash_of_each(self, words: int) -> np.ndarray:
         """For a property with one value at most. A word with none gets the hash of the empty string."""
-        hashes = np.repeat(Characters.of([""]).hashes(), words)
+        hashes = np.repeat(hashes_of([""]), words)
         hashes[self.owner] = self.text.hashes()
         return hashes
 
@@ -98,10 +99,8 @@ class Properties:
     def letters(self, size: int) -> Values:
         """Every run of `size` letters."""
         counts = np.maximum(np.minimum(self._end - self._start, LONGEST_WORD) - size + 1, 0)
-        offsets = offsets_of(counts)
-        owner = owners_of(offsets)
-        start = np.arange(len(owner)) + (self._start - offsets[:-1])[owner]
-        return _values(owner, self._folded, start, start + size)
+        start = ranges(self._start, counts)
+        return _values(owners_of(offsets_of(counts)), self._folded, start, start + size)
 
     def stem(self) -> Values:
         """From the first capital on: `thekwini` in Zulu `eThekwini`, and in `Thekwini`."""

@@ -2,12 +2,14 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from transforms.arrays import sums_by
+from transforms.cores import in_parallel
 from transforms.tagging.tagger import Tagger
-from transforms.text.characters import sums_by
 from transforms.text.folding import fold
 from transforms.text.tokens import Tokens
 
@@ -19,7 +21,7 @@ _EFFORT = 5  # Reading a sentence costs as much as checking this many tokens.
 
 @dataclass(frozen=True)
 class Passage:
-    """Sentences to choose from. `origins[s]` says where sentence `s` is from, and `usable[s]` whether it may be."""
+    """`origins[d]` says where document `d` is from, and `usable[s]` whether sentence `s` may be chosen."""
 
     tokens: Tokens
     origins: Sequence[str]
@@ -31,6 +33,10 @@ class Candidate:
     origin: str
     forms: list[str]
     doubts: list[float]
+
+    @cached_property
+    def first_worth(self) -> float:
+        return self.worth(())
 
     def worth(self, covered: Collection[str]) -> float:
         """Doubt for each token checked. Once a word is in the sheet, another use of it teaches less."""
@@ -53,11 +59,10 @@ def least_certain(
 ) -> list[Candidate]:
     """Up to `count` sentences, the most useful first. `done` holds the `sentence_key`s of those to pass over."""
     pool: dict[str, Candidate] = {}
-    for passage in passages:
-        pool = _candidates(taggers, passage, count * _POOL, done) | pool
-        pool = dict(heapq.nlargest(count * _POOL, pool.items(), lambda item: item[1].worth(())))
+    for found in in_parallel(lambda passage: _candidates(taggers, passage, count * _POOL, done), passages):
+        pool = dict(heapq.nlargest(count * _POOL, (found | pool).items(), lambda item: item[1].first_worth))
     candidates = list(pool.values())
-    queue = sorted((-candidate.worth(()), at) for at, candidate in enumerate(candidates))
+    queue = sorted((-candidate.first_worth, at) for at, candidate in enumerate(candidates))
     chosen: list[Candidate] = []
     covered: set[str] = set()
     while queue and len(chosen) < count:
@@ -72,18 +77,19 @@ def least_certain(
 
 
 def _candidates(taggers: Sequence[Tagger], passage: Passage, count: int, done: Collection[str]) -> dict[str, Candidate]:
-    tokens = passage.tokens
-    doubts, sizes = 1 - confidence_of(taggers, tokens), np.diff(tokens.sentences)
-    is_word = np.array([word[:1].isalpha() and not word[1:2].isupper() for word in tokens.words], np.bool_)
-    prose = sums_by(tokens.sentences, is_word[tokens.word]) >= _WORD_SHARE * sizes
-    usable = np.flatnonzero(passage.usable & prose & (sizes >= SHORTEST) & (sizes <= LONGEST))
-    worth = np.bincount(tokens.sentence, doubts, len(sizes)) / (sizes + _EFFORT)
+    whole, sizes = passage.tokens, np.diff(passage.tokens.sentences)
+    is_word = np.array([word[:1].isalpha() and not word[1:2].isupper() for word in whole.words], np.bool_)
+    prose = sums_by(whole.sentences, is_word[whole.word]) >= _WORD_SHARE * sizes
+    usable = passage.usable & prose & (sizes >= SHORTEST) & (sizes <= LONGEST)
+    tokens, documents = replace(whole, documents=whole.sentences).select(usable), whole.document[whole.sentences[:-1]]
+    doubts, documents = 1 - confidence_of(taggers, tokens), documents[usable]
+    worth = np.bincount(tokens.sentence, doubts) / (sizes[usable] + _EFFORT)
     found: dict[str, Candidate] = {}
-    for sentence in usable[np.argsort(-worth[usable], kind="stable")]:
+    for sentence in np.argsort(-worth, kind="stable"):
         span = slice(*tokens.sentences[sentence : sentence + 2])
-        forms = [tokens.words[word] for word in tokens.word[span]]
+        forms = [tokens.words[word] for word in tokens.word[span].tolist()]
         if (key := sentence_key(forms)) not in done:
-            found.setdefault(key, Candidate(passage.origins[sentence], forms, doubts[span].tolist()))
+            found.setdefault(key, Candidate(passage.origins[documents[sentence]], forms, doubts[span].tolist()))
         if len(found) == count:
             break
     return found

@@ -1,69 +1,74 @@
-"""XLSX sheets for people to correct, with a drop-down list in each column of labels."""
+"""A text's least certain sentences, tagged, in a sheet to correct."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-from openpyxl import Workbook
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
-from openpyxl.formatting.rule import FormulaRule
-from openpyxl.styles import Font, PatternFill
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.datavalidation import DataValidation
+import numpy as np
 
 from schemas.errors import UsageError
+from transforms.arrays import sums_by
+from transforms.cores import in_parallel
+from transforms.learning.sheets import Column, write_sheet
+from transforms.learning.unlabelled import CorpusPart, Text, TextFile
+from transforms.storage.tokens_file import TokensFile
+from transforms.tagging import iob
+from transforms.tagging.labelled import read_forms
+from transforms.tagging.selection import LONGEST, SHORTEST, Passage, confidence_of, least_certain, sentence_key
+from transforms.tagging.tagger import Tagger
+from transforms.text.tokens import Tokens
 
-MOST_ROWS = 1_048_575  # Excel's limit, less the header.
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    width: int = 14
-    choices: Sequence[str] = ()
-    shade_below: float | None = None
-
-
-def check_new_sheet(file: Path) -> None:
-    if file.suffix.lower() != ".xlsx":
-        raise UsageError(f"{file}: a sheet's name ends in .xlsx")
-    if file.exists():
-        raise UsageError(f"{file} exists and may hold corrections; choose another --out")
+_HEADINGS = {"pos": "POS", "ner": "NER"}
+_FOREIGN_SHARE = 0.2
 
 
-def write_sheet(file: Path, columns: Sequence[Column], rows: Sequence[Sequence[str | float]]) -> None:
-    check_new_sheet(file)
-    if len(rows) > MOST_ROWS:
-        raise UsageError(f"a sheet holds {MOST_ROWS:,} rows at most, and this one would have {len(rows):,}")
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Annotation", "A2"
-    # A list written into the rule itself could hold no comma, and 255 characters at most.
-    choices = book.create_sheet("Choices")
-    choices.sheet_state = "hidden"
-    for number, column in enumerate(columns, 1):
-        letter = get_column_letter(number)
-        cells = f"{letter}2:{letter}{len(rows) + 1}"
-        sheet.column_dimensions[letter].width = column.width
-        sheet.cell(1, number, column.name).font = Font(bold=True)
-        _fill((sheet.cell(row, number) for row in range(2, len(rows) + 2)), (row[number - 1] for row in rows))
-        if column.choices:
-            _fill((choices.cell(row + 1, number) for row in range(len(column.choices))), column.choices)
-            rule = DataValidation("list", f"Choices!${letter}$1:${letter}${len(column.choices)}", sqref=cells)
-            rule.showErrorMessage, rule.errorStyle, rule.error = True, "warning", "This label is new. Keep it?"
-            sheet.add_data_validation(rule)
-        if column.shade_below is not None:
-            low = f"AND(ISNUMBER({letter}2),{letter}2<{column.shade_below})"
-            sheet.conditional_formatting.add(cells, FormulaRule([low], fill=PatternFill(bgColor="FFE699")))
-    file.parent.mkdir(parents=True, exist_ok=True)
-    book.save(file)
+def write_tagging_sheet(
+    models: Sequence[Path], texts: Sequence[Text], out: Path, count: int, skip: Sequence[Path]
+) -> int:
+    """Returns the number of sentences written."""
+    taggers = sorted(map(Tagger.load, models), key=lambda tagger: tagger.kind != "pos")
+    done = {sentence_key(forms) for file in skip for forms in read_forms(file)}
+    passages = chain.from_iterable(in_parallel(_passages, texts))
+    if not (chosen := least_certain(taggers, passages, count, done)):
+        raise UsageError(f"the text has no new sentence of {SHORTEST} to {LONGEST} tokens to choose")
+    tokens = Tokens.of_sentences([candidate.forms for candidate in chosen])
+    tagged = zip(tokens.forms(), *(tagger.labels(tokens) for tagger in taggers), strict=True)
+    cells = zip(tagged, confidence_of(taggers, tokens).round(2).tolist(), strict=True)
+    rows: list[Sequence[str | float]] = []
+    for number, candidate in enumerate(chosen, 1):
+        for place, (labels, confidence) in enumerate(islice(cells, len(candidate.forms))):
+            whole = (" ".join(candidate.forms), candidate.origin) if place == 0 else ("", "")
+            rows.append((number, *labels, confidence, *whole))
+        rows.append(("",) * len(rows[-1]))
+    labels_columns = [Column(_HEADINGS[tagger.kind], choices=_choices(tagger)) for tagger in taggers]
+    notes = [Column("Confidence", 12, shade_below=0.8), Column("Text", 90), Column("From", 34)]
+    write_sheet(out, [Column("Sentence", 10), Column("Token", 24), *labels_columns, *notes], rows)
+    return len(chosen)
 
 
-def _fill(cells: Iterable[Cell], values: Iterable[str | float]) -> None:
-    for cell, value in zip(cells, values, strict=True):
-        if not isinstance(value, str):
-            cell.value = value
-        elif value:
-            cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", value)
-            # Text stays text, after an edit too: `=A1` is no formula, and `3/4` no date.
-            cell.data_type, cell.number_format = "s", "@"
+def _choices(tagger: Tagger) -> list[str]:
+    if tagger.kind == "pos":
+        return sorted(tagger.tags)
+    types = sorted({tag[2:] for tag in tagger.tags if tag != iob.OUTSIDE})
+    return [iob.OUTSIDE, *(f"{part}-{name_type}" for name_type in types for part in "BI")]
+
+
+def _passages(text: Text) -> Iterable[Passage]:
+    return [_corpus_passage(text.open())] if isinstance(text, CorpusPart) else _file_passages(text)
+
+
+def _file_passages(file: TextFile) -> Iterator[Passage]:
+    first = 1
+    for tokens in file.batches():
+        lines = range(first, first := first + len(tokens.documents) - 1)
+        origins = [f"{file.path.name}, line {line}" for line in lines]
+        yield Passage(tokens, origins, np.ones(len(tokens.sentences) - 1, np.bool_))
+
+
+def _corpus_passage(part: TokensFile) -> Passage:
+    """Boilerplate is passed over, and so are sentences with much of a language other than the commonest."""
+    sentences, language = part.tokens.sentences, part.column("lang").codes
+    foreign = part.is_word & (language != np.bincount(language[part.is_word], minlength=1).argmax())
+    usable = sums_by(sentences, foreign) <= _FOREIGN_SHARE * np.diff(sentences)
+    ids = part.documents(["id"])["id"].take(part.rows).to_pylist()
+    return Passage(part.tokens, ids, usable & ~part.numbers("boilerplate")[sentences[:-1]])

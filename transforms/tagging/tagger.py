@@ -2,17 +2,13 @@
 
 import gzip
 import json
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 
-from schemas.errors import UsageError
 from transforms import models
 from transforms.tagging import iob
 from transforms.tagging.crf import Crf, CrfWeights
@@ -43,13 +39,9 @@ class Tagger:
 
     @classmethod
     def load(cls, model: Path) -> "Tagger":
-        description, parts = models.describe(model), {}
-        if description.get("kind") not in ("pos", "ner"):
-            raise UsageError(f"{model} is a {description.get('kind')} model, not a tagger (pos or ner)")
-        with _reading(model):
-            for name, part in _PARTS[description["method"]].items():
-                with np.load(model / f"{name}.npz") as arrays:
-                    parts[name] = part(**arrays)
+        with models.reading(model, "pos", "ner") as description:
+            classes = _PARTS[description["method"]]
+            parts = {name: part(**models.read_arrays(model / f"{name}.npz")) for name, part in classes.items()}
             return cls(description["kind"], parts, cls.load(model / POS_FOLDER) if description["pos"] else None)
 
     def save(self, folder: Path) -> None:
@@ -73,13 +65,5 @@ def write_list(model: Path, name: str, items: list[Any]) -> None:
 
 
 def read_list(model: Path, name: str) -> list[Any]:
-    with _reading(model):
+    with models.reading(model):
         return json.loads(gzip.decompress((model / f"{name}.json.gz").read_bytes()))
-
-
-@contextmanager
-def _reading(model: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile, zlib.error) as error:
-        raise UsageError(f"{model} is damaged, so train it again: {error}") from None

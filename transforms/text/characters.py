@@ -7,35 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.kernels import kernel
 
+MIX = np.uint64(0x9E3779B97F4A7C15)  # Joins hashes. Stored models and fingerprints depend on it.
 _UNSET = 0xFFFFFFFF
-
-
-def offsets_of(lengths: np.ndarray | Sequence[int]) -> np.ndarray:
-    """Where each of several consecutive runs starts, and where the last one ends."""
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
-
-
-def owners_of(offsets: np.ndarray) -> np.ndarray:
-    """For each item, the number of the run that holds it."""
-    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
-
-
-def sums_by(offsets: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The sum of each run of whole numbers or flags. Runs may be empty."""
-    return np.diff(offsets_of(values)[offsets])
-
-
-def compact(numbers: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """`np.unique` with its inverse, for numbers below a limit, without sorting."""
-    present = np.zeros(limit, np.bool_)
-    present[numbers] = True
-    distinct, places = np.flatnonzero(present), np.empty(limit, np.int32)
-    places[distinct] = np.arange(len(distinct))
-    return distinct, places.take(numbers)
 
 
 @dataclass(frozen=True)
@@ -60,16 +36,20 @@ class Characters:
         return _hash_strings(self.points, self.offsets)
 
 
+def hashes_of(strings: Sequence[str]) -> np.ndarray:
+    return Characters.of(strings).hashes()
+
+
 class Words(list[str]):
     """A list that is not changed once made, so every cache can share its hashes."""
 
     @cached_property
     def hashes(self) -> np.ndarray:
-        return Characters.of(self).hashes()
+        return hashes_of(self)
 
     def plus(self, word: str) -> "Words":
         longer = Words([*self, word])
-        longer.hashes = np.append(self.hashes, Words([word]).hashes)
+        longer.hashes = np.append(self.hashes, hashes_of([word]))
         return longer
 
 
@@ -105,7 +85,7 @@ def _hash_strings(points: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     for i in range(len(hashes)):
         value = np.uint64(0xCBF29CE484222325)
         for j in range(offsets[i], offsets[i + 1]):
-            value = (value ^ np.uint64(points[j])) * np.uint64(0x9E3779B97F4A7C15)
+            value = (value ^ np.uint64(points[j])) * MIX
             value ^= value >> np.uint64(32)
         hashes[i] = value
     return hashes

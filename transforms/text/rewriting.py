@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.kernels import kernel
-from transforms.text.characters import Characters, Words, offsets_of
+from transforms.text.characters import Characters, Words
 from transforms.text.tokens import Tokens
 
 

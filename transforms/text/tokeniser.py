@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from transforms.kernels import kernel
-from transforms.text.characters import Characters, CharacterTable, Words
+from transforms.text.characters import MIX, Characters, CharacterTable, Words
 from transforms.text.folding import APOSTROPHES, HYPHENS
 from transforms.text.tokens import Tokens
 
@@ -103,7 +103,7 @@ def _end_of_symbol(points: np.ndarray, classes: np.ndarray, first: int, limit: i
 
 @kernel
 def _mix(value: np.uint64, point: int) -> np.uint64:
-    return (value ^ value >> np.uint64(32) ^ np.uint64(point)) * np.uint64(0x9E3779B97F4A7C15)
+    return (value ^ value >> np.uint64(32) ^ np.uint64(point)) * MIX
 
 
 @kernel

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from transforms.text.characters import Words, offsets_of, owners_of, sums_by
+from transforms.arrays import offsets_of, owners_of, sums_by
+from transforms.text.characters import Words
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Tokens:
     def forms(self) -> list[str]:
         return [self.words[number] for number in self.word.tolist()]
 
+    def counts(self) -> dict[str, int]:
+        """The uses of each word that has any."""
+        uses = np.bincount(self.word, minlength=len(self.words)).tolist()
+        return {word: count for word, count in zip(self.words, uses, strict=True) if count}
+
     @cached_property
     def document(self) -> np.ndarray:
         """Each token's document."""
@@ -61,6 +67,11 @@ class Tokens:
     def runs(self, size: int) -> Iterator[tuple[int, int]]:
         """The first sentence, and the one after the last, of each run of whole sentences of about `size` tokens."""
         return pairwise(np.unique(np.searchsorted(self.sentences, [*range(0, len(self), size), len(self)])).tolist())
+
+    def run(self, first: int, last: int) -> "Tokens":
+        """Sentences `first` up to `last`, as one document."""
+        own, offsets = slice(*self.sentences[[first, last]]), self.sentences[first : last + 1] - self.sentences[first]
+        return Tokens(self.words, self.word[own], self.start[own], self.end[own], offsets, offsets[[0, -1]])
 
     def select(self, keep: np.ndarray) -> "Tokens":
         """The documents whose flag is set. `words` is left whole."""

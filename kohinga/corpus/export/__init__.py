@@ -7,10 +7,10 @@ import pyarrow as pa
 
 from kohinga.corpus.export import folders, streams
 from kohinga.corpus.export.batches import TEXT_FORMS, Batches
-from kohinga.corpus.files import AnyPath, drafting, write_text
 from kohinga.corpus.parts import Scope
-from kohinga.corpus.selection import check_choice
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_choice
+from schemas.paths import AnyPath
+from transforms.storage.drafts import drafting, write_text
 
 _STREAMS = {
     "conllu": streams.as_conllu,
@@ -39,9 +39,8 @@ def export(scope: Scope, out: AnyPath | None, format: str | None, public: bool, 
         if not any(batches.totals["documents"].to_pylist()):
             raise UsageError("no kept document is left to export")
 
-    def pieces() -> Iterator[str]:
-        for batch in batches:
-            yield from _STREAMS[format](batch)
+    def pieces() -> Iterator[memoryview]:
+        yield from batches.map(_STREAMS[format])
         check_written()
 
     if format == "parquet" or (format == "text" and out is not None and ending != "txt"):

@@ -1,8 +1,10 @@
 """The documents to export, a part at a time. Every format reads from here, so none can miss a rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +13,12 @@ import pyarrow.compute as pc
 from kohinga.corpus.export import public
 from kohinga.corpus.parts import Part, Scope
 from schemas.tables import RIGHTS, TOKENS
-from transforms.text.characters import Words, offsets_of
-from transforms.text.columns import codes_of
+from transforms.cores import in_parallel
+from transforms.sinks.parquet import with_schema
 from transforms.text.folding import APOSTROPHES
 from transforms.text.tokens import Tokens
 
+Result = TypeVar("Result")
 TEXT_FORMS = ("standard", "original", "paper")
 TOTALS = pa.schema(
     [
@@ -38,6 +41,18 @@ def paper_form(texts: pa.ChunkedArray) -> pa.ChunkedArray:
     return texts
 
 
+def _without_unused_labels(column: pa.Array) -> pa.Array:
+    """Parquet would store a dictionary whole."""
+    if not pa.types.is_dictionary(column.type):
+        return column
+    used = column.indices.unique().drop_null()
+    places = np.zeros(len(column.dictionary), np.int32)
+    places[used] = np.arange(len(used))
+    return pa.DictionaryArray.from_arrays(
+        pa.array(places).take(column.indices), column.dictionary.take(used), safe=False
+    )
+
+
 @dataclass(frozen=True)
 class Batch:
     documents: pa.Table
@@ -51,23 +66,19 @@ class Batch:
 
     def columns(self, names: Sequence[str]) -> dict[str, pa.Array]:
         """Label columns keep the part's whole dictionary, with the words of documents that are not taken."""
-        return {name: self._part.array(name).filter(self._is_taken) for name in names}
+        arrays = {name: self._part.array(name) for name in names}
+        return arrays if self._taken.all() else {name: array.filter(self._is_taken) for name, array in arrays.items()}
 
     @cached_property
     def tokens(self) -> Tokens:
-        form, start, end = self.columns(["form", "start", "end"]).values()
-        word, words = codes_of(form)
-        sentences = np.flatnonzero(np.append(self._part.opens_sentence[np.asarray(self._is_taken)], True))
-        documents = offsets_of(np.diff(self._part.offsets)[self._taken])
-        return Tokens(Words(words), word, start.to_numpy(), end.to_numpy(), sentences, documents)
+        return self._part.tokens.select(self._taken)
 
     def token_table(self) -> pa.Table:
-        """As plain text, since Parquet would store a dictionary whole."""
-        columns = self.columns(TOKENS.names)
-        shown = np.repeat(self._has_original, np.diff(self.tokens.documents))
+        columns = {name: _without_unused_labels(column) for name, column in self.columns(TOKENS.names).items()}
+        shown = np.repeat(self._has_original, np.diff(self._part.offsets)[self._taken])
         for name in ("original_start", "original_end"):  # They give the length of a masked name.
-            columns[name] = pc.if_else(shown, columns[name], None)
-        return pa.table(columns).cast(TOKENS)
+            columns[name] = pa.array(columns[name].to_numpy(), mask=~shown)
+        return with_schema(list(columns.values()), TOKENS)
 
     def paragraph_starts(self) -> np.ndarray:
         """A flag for each sentence."""
@@ -90,23 +101,31 @@ class Batches:
     text_form: str
     _totals: list[dict[str, object]] = field(default_factory=list)
 
-    def __iter__(self) -> Iterator[Batch]:
-        for part in map(self.scope.part, self.scope.names):
-            documents = part.documents().take(part.rows)
-            taken, withheld = self.scope.selection.takes(documents), np.zeros(len(documents), np.bool_)
-            if self.is_public:
-                taken = taken & public.are_open(documents)
-                withheld = taken & public.name_someone(documents)
-            if not taken.any():
-                continue
-            rights = documents.select(["source", *RIGHTS])[:1].to_pylist()[0]  # A part has one source.
-            documents = documents.filter(taken := taken & ~withheld)
-            words = pc.sum(documents["words"], min_count=0).as_py()
-            self._totals.append({**rights, "documents": len(documents), "words": words, "withheld": withheld.sum()})
-            if len(documents):
-                documents = self._in_text_form(public.redacted(documents) if self.is_public else documents)
-                has_original = np.asarray(documents["text_original"].is_valid())
-                yield Batch(documents, part, taken, has_original)
+    def map(self, work: Callable[[Batch], Result]) -> Iterator[Result]:
+        """In the corpus's order, though several parts are worked on at once."""
+
+        def of_part(name: str) -> list[Result]:
+            batch = self._batch(self.scope.part(name))
+            return [work(batch)] if batch else []
+
+        return chain.from_iterable(in_parallel(of_part, self.scope.names))
+
+    def _batch(self, part: Part) -> Batch | None:
+        documents = part.documents().take(part.rows)
+        taken, withheld = self.scope.selection.takes(documents), np.zeros(len(documents), np.bool_)
+        if self.is_public:
+            taken = taken & public.are_open(documents)
+            withheld = taken & public.name_someone(documents)
+        if not taken.any():
+            return None
+        rights = documents.select(["source", *RIGHTS])[:1].to_pylist()[0]  # A part has one source.
+        documents = documents.filter(taken := taken & ~withheld)
+        words = pc.sum(documents["words"], min_count=0).as_py()
+        self._totals.append({**rights, "documents": len(documents), "words": words, "withheld": withheld.sum()})
+        if not len(documents):
+            return None
+        documents = self._in_text_form(public.redacted(documents) if self.is_public else documents)
+        return Batch(documents, part, taken, np.asarray(documents["text_original"].is_valid()))
 
     def _in_text_form(self, documents: pa.Table) -> pa.Table:
         text = documents["text"]
@@ -119,4 +138,6 @@ class Batches:
         keys, counts = TOTALS.names[:-3], TOTALS.names[-3:]
         groups = pa.Table.from_pylist(self._totals, TOTALS).group_by(keys, use_threads=False)
         sums = groups.aggregate([(name, "sum") for name in counts])
-        return sums.rename_columns([name.removesuffix("_sum") for name in sums.column_names]).sort_by("source")
+        return sums.rename_columns([name.removesuffix("_sum") for name in sums.column_names]).sort_by(
+            [(key, "ascending") for key in keys]
+        )

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from schemas.records import Layout
 from schemas.tables import RIGHTS
+from transforms.arrays import offsets_of
 
 # Not `path` or `locator`, which show the builder's folders, nor the duplicate columns, which tell of private copies.
 _OF_EVERY_DOCUMENT = ("id", "source", "date", "text", "lang", *RIGHTS, "convention", "words", "ocr_quality")
@@ -16,7 +17,7 @@ _NOT_OF_TWEETS = ("source_id", "title", "author", "url", "text_original", "metad
 _TWITTER = r"\b(?:twitter|x)\.com/\w"
 _NAMES_SOMEONE = rf"(?:^|[^\pL\pN_])[@＠][\pL\pN_]|{_TWITTER}"
 _LOCAL_PATH = re.compile(r"(?i)\bfile:/|(?<!\w)[a-z]:[\\/]+\w|(?<![\w./-])/+(?:home|users)/|\A(?:~/|\\\\)")
-_LOGIN = r"(://)[^/\s?#]*@"
+_LOGIN = re.compile(r"(://)[^/\s?#]*@")
 
 
 def are_tweets(documents: pa.Table) -> np.ndarray:
@@ -41,15 +42,17 @@ def redacted(documents: pa.Table) -> pa.Table:
     columns = {name: documents[name] for name in _OF_EVERY_DOCUMENT}
     columns |= {name: documents[name].take(others) for name in _NOT_OF_TWEETS}
     for name in ("source_id", "url"):
-        columns[name] = pa.array(map(_without_traces, columns[name].to_pylist()), pa.string())
-    metadata = (
-        fields and [(name, kept) for name, value in fields if (kept := _without_traces(value)) is not None]
-        for fields in columns["metadata"].to_pylist()
-    )
-    columns["metadata"] = pa.array(metadata, columns["metadata"].type)
+        columns[name] = _without_traces(columns[name].combine_chunks())
+    metadata = columns["metadata"].combine_chunks()
+    values = _without_traces(metadata.items)
+    offsets = offsets_of(np.asarray(kept := values.is_valid()))[metadata.offsets]
+    keys, absent = metadata.keys.filter(kept), metadata.is_null()
+    columns["metadata"] = pa.MapArray.from_arrays(offsets, keys, values.drop_null(), metadata.type, mask=absent)
     return pa.table({name: columns[name] for name in documents.column_names if name in columns})
 
 
-def _without_traces(value: str | None) -> str | None:
+def _without_traces(values: pa.Array) -> pa.Array:
     """No path on someone's computer, and no login in a link."""
-    return None if value is None or _LOCAL_PATH.search(value) else re.sub(_LOGIN, r"\1", value)
+    suspect = pc.match_substring_regex(values, r"[/\\]").fill_null(False)
+    cleared = (None if _LOCAL_PATH.search(v) else _LOGIN.sub(r"\1", v) for v in values.filter(suspect).to_pylist())
+    return pc.replace_with_mask(values, suspect, pa.array(cleared, values.type))

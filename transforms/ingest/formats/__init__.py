@@ -55,20 +55,19 @@ FORMATS = [
 
 
 @cache
-def _signatures(count: int) -> re.Pattern[bytes]:
-    """`count` is the number of formats, so that one registered later is seen."""
-    groups = [b"(?P<f%d>%b)" % (at, FORMATS[at].signature) for at in range(count) if FORMATS[at].signature]
+def _signatures() -> re.Pattern[bytes]:
+    groups = [b"(?P<f%d>%b)" % (at, format.signature) for at, format in enumerate(FORMATS) if format.signature]
     return re.compile(rb"\s*+(?:%b)" % b"|".join(groups), re.DOTALL)
 
 
 @cache
-def _index(count: int) -> dict[str, Format]:
-    return {key: format for format in FORMATS[:count] for key in (format.name, *format.suffixes.split())}
+def _index() -> dict[str, Format]:
+    return {key: format for format in FORMATS for key in (format.name, *format.suffixes.split())}
 
 
 def format_of(entry: Entry) -> str:
     """The name of its format, or `zip` or `tar`. Raises `Unreadable` if it has none that is read."""
-    head, suffix, index = entry.head, entry.suffix, _index(len(FORMATS))
+    head, suffix, index = entry.head, entry.suffix, _index()
     if not head:
         raise Unreadable("empty file")
     if head[257:263] in (b"ustar\0", b"ustar ") or (suffix == ".tar" and b"\0" in head[:512]):
@@ -81,7 +80,7 @@ def format_of(entry: Entry) -> str:
         if suffix not in (".odt", ".ods", ".odp", ".pptx", ".pages", ".numbers"):
             return chosen.name if chosen and chosen.name in ("docx", "xlsx") and suffix != ".zip" else "zip"
     opening = entry.opening(4096)
-    match = _signatures(len(FORMATS)).match(entry.opening() if opening.startswith((b"<?", b"<!")) else opening)
+    match = _signatures().match(entry.opening() if opening.startswith((b"<?", b"<!")) else opening)
     found = FORMATS[int(str(match.lastgroup)[1:])] if match else None
     if found and by_suffix and found.name in ("xml", "json") and by_suffix.module in (".vertical", ".json", ".html"):
         found = by_suffix
@@ -113,4 +112,4 @@ def _not_text(suffix: str, found: Format | None) -> str:
 
 @cache
 def reader_of(name: str) -> ModuleType:
-    return importlib.import_module(_index(len(FORMATS))[name].module, __name__)
+    return importlib.import_module(_index()[name].module, __name__)

@@ -1,0 +1,1 @@
+"""Repair, language, spelling and fingerprints, applied together to a part."""

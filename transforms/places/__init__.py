@@ -1,0 +1,1 @@
+"""Linking place names to a gazetteer."""

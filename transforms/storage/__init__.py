@@ -1,0 +1,1 @@
+"""Where a corpus lies: folders, object stores, snapshots and MongoDB addresses."""
