@@ -15,7 +15,8 @@ def collect_garbage(store: Store, keep: int) -> None:
         used.update(snapshot.manifest["files"].values())
     for key in {entry["digest"] for snapshot in kept for entry in snapshot.manifest["inputs"]}:
         if split := StagedSplit.find(store, key, 0):
-            used.update((split.index_file, split.rejects_file, *(part.file for part in split.parts)))
+            used.update((split.index_file, split.rejects_file))
+            used.update(name for part in split.parts for name in (part.records_file, part.cleaned_file))
     unused = [name for folder in (SNAPSHOTS, STAGED) for name in store.names(folder) if name not in used]
     # The files that declare a folder whole go first, so a crash here leaves nothing that looks whole and is not.
     store.delete([name for name in unused if name.endswith(".json")])

@@ -5,18 +5,13 @@ import apache_beam as beam
 from beam_jobs.collecting import collect_garbage
 from beam_jobs.publishing import publish
 from transforms.beam_tools import whole
-from transforms.cleaning.transform import CleanSplits
+from transforms.cleaning.transform import ReadAndClean
 from transforms.dedup.transform import MarkDuplicates
 from transforms.sinks.transform import CopyToMongo, WriteParts
 from transforms.staging.catalogue import Catalogue
 from transforms.staging.job import Job, Task
-from transforms.staging.parts import StagedSplit
 from transforms.staging.withdrawal import apply_withdrawals
 from transforms.storage.snapshots import Snapshot
-
-
-def _catalogue(job: Job, numbered: list[tuple[int, StagedSplit]]) -> Catalogue:
-    return Catalogue(job, tuple(split for _, split in sorted(numbered, key=lambda pair: pair[0])))
 
 
 def _collect(snapshot: Snapshot, keep: int) -> Snapshot:
@@ -25,8 +20,7 @@ def _collect(snapshot: Snapshot, keep: int) -> Snapshot:
 
 
 def add_build(pipeline: beam.Pipeline, job: Job, tasks: list[Task], folder: str) -> None:
-    staged = pipeline | "Plan" >> beam.Create([tasks]) | "Clean" >> CleanSplits(job)
-    catalogue = pipeline | "Start" >> beam.Create([job]) | "Catalogue" >> beam.Map(_catalogue, whole(staged))
+    catalogue = pipeline | "Plan" >> beam.Create([tasks]) | "Prepare" >> ReadAndClean(job)
     snapshot = _add_snapshot(catalogue, job, folder, is_current=True)
     snapshot |= "Collect garbage" >> beam.Map(_collect, job.recipe.output.keep_snapshots)
     if job.recipe.output.mongo:

@@ -8,8 +8,8 @@ from typing import Any
 
 from beam_jobs.changes import changes_between
 from schemas.errors import KohingaError
-from schemas.tables import REJECTS, TABLES
-from transforms.sinks.parquet import source_facts, table_of, write_table
+from schemas.tables import TABLES
+from transforms.sinks.parquet import rejects_rows, source_facts, write_table
 from transforms.sinks.part_tables import PartTables
 from transforms.staging.catalogue import Catalogue
 from transforms.staging.job import Job, digest
@@ -50,11 +50,9 @@ def publish(catalogue: Catalogue, parts: Sequence[PartTables], folder: str, is_c
         _refuse_emptied_sources(previous, job, by_source)
     store.copy([(staged, f"{folder}/{name}") for name, staged in files.items()])
     rejects = (
-        table_of(
-            REJECTS, dict(zip(table.column_names, table.columns, strict=True)), job.recipe.sources[split.source]
-        ).cast(REJECTS)
+        rejects_rows(read_parquet(store, split.rejects_file), job.recipe.sources[split.source])
         for split in catalogue.splits
-        if split.rejects and (table := read_parquet(store, split.rejects_file))
+        if split.rejects
     )
     for table, schema in TABLES.items():
         if not any(name.startswith(f"{table}/") for name in files):  # Readers need a file, even of no rows.

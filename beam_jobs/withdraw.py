@@ -36,6 +36,7 @@ def catalogue_of(snapshot: Snapshot, withdrawn: Withdrawn, lanes: int | None = 1
     inputs = [entry for entry in snapshot.manifest["inputs"] if entry["source"] not in withdrawn.sources]
     splits = [split for entry in inputs if (split := StagedSplit.find(job.store, entry["digest"], entry["place"]))]
     usable = job.cleaning == snapshot.manifest["cleaning"] and len(splits) == len(inputs)
+    usable = usable and all(job.store.exists(part.cleaned_file) for split in splits for part in split.parts)
     return Catalogue(job, tuple(splits)) if usable else None
 
 

@@ -22,8 +22,8 @@ from transforms.storage.snapshots import open_snapshot
 
 # A stage's time leaves out that of the stages that it calls.
 STAGES = {
-    "Read": ["transforms.cleaning.cleaned_parts:clean_split"],
-    "Repair": ["transforms.cleaning.normaliser:Normaliser._repair"],
+    "Read": ["transforms.cleaning.transform:stage_split"],
+    "Repair": ["transforms.orthography.repair:Repairer.repair"],
     "Tokenise": ["transforms.cleaning.normaliser:tokenise", "transforms.sinks.part_tables:tokenise"],
     "Language": ["transforms.language.identifier:Identifier.label"],
     "Spelling": ["transforms.cleaning.normaliser:Normaliser.normalise"],
@@ -31,7 +31,7 @@ STAGES = {
         "transforms.cleaning.cleaned_parts:fingerprint_columns",
         "transforms.cleaning.cleaned_parts:find_units",
     ],
-    "Staging": ["transforms.cleaning.cleaned_parts:clean", "transforms.cleaning.cleaned_parts:write_staged"],
+    "Staging": ["transforms.cleaning.transform:clean_part", "transforms.staging.read_parts:write_staged"],
     "Duplicates": [
         f"transforms.dedup.transform:{name}" for name in ("find_pairs", "group_pairs", "cluster_group", "settle")
     ],

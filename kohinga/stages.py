@@ -1,8 +1,7 @@
 """Kohinga's stages for a user's own Beam pipeline. Every element is an Arrow table of many rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from os import fspath
+from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
@@ -10,27 +9,20 @@ import pyarrow as pa
 
 from kohinga.recipes import Request
 from kohinga.text import annotators_of, normaliser_of
-from schemas.paths import AnyPath
+from schemas.paths import Paths, locations_of
 from schemas.records import Layout, Reject
-from schemas.tables import DOCUMENTS, REJECTS, TOKENS
+from schemas.tables import TOKENS
 from transforms.annotation import annotate, place_columns, word_columns
 from transforms.beam_tools import Spread
-from transforms.cleaning.cleaned_parts import record_batches
 from transforms.ingest.reading import read_split
+from transforms.ingest.record_tables import record_batches, records_table, rejects_table
 from transforms.ingest.splits import Split, plan_splits
 from transforms.profile import DEFAULT_LANGUAGE
+from transforms.sinks.parquet import rejects_rows
 from transforms.staging.job import one_task_at_a_time
 from transforms.text.tokeniser import tokenise
 
-_RECORDS = pa.schema(
-    [
-        *(
-            DOCUMENTS.field(name)
-            for name in ("source", "path", "locator", "source_id", "title", "author", "date", "url")
-        ),
-        *(DOCUMENTS.field("text"), DOCUMENTS.field("metadata"), pa.field("layout", pa.string())),
-    ]
-)
+_RECORD_COLUMNS = ["path", "locator", "source_id", "title", "author", "date", "url", "text", "metadata", "layout"]
 
 
 def _size(split: Split) -> int:
@@ -39,27 +31,25 @@ def _size(split: Split) -> int:
 
 def _read(split: Split) -> Iterator[Any]:
     rejects: list[Reject] = []
-    source = {"source": split.source.name}
     batches = record_batches(read_split(split), rejects)
     while True:
         with one_task_at_a_time:
             if (records := next(batches, None)) is None:
                 break
-        yield pa.Table.from_pylist([asdict(record) | source for record in records], _RECORDS)
+        table = records_table(records, split.source.name).rename_columns({"text_original": "text"})
+        yield table.select(_RECORD_COLUMNS).add_column(0, "source", pa.repeat(split.source.name, len(table)))
     if rejects:
-        yield beam.pvalue.TaggedOutput(
-            "rejects", pa.Table.from_pylist([asdict(row) | source for row in rejects], REJECTS)
-        )
+        yield beam.pvalue.TaggedOutput("rejects", rejects_rows(rejects_table(rejects), split.source))
 
 
 @dataclass
 class ReadSources(beam.PTransform):
     """Reads a recipe's sources, or paths. The result has `.records` and `.rejects`."""
 
-    inputs: Sequence[AnyPath]
+    inputs: Paths
 
     def expand(self, start: Any) -> Any:
-        sources = Request.of([fspath(path) for path in self.inputs], annotate=False, mongo=None).recipe().sources
+        sources = Request.of(locations_of(self.inputs), annotate=False, mongo=None).recipe().sources
         splits = start | "Plan" >> beam.Create([[split for source in sources for split in plan_splits(source)]])
         return (
             splits
@@ -74,7 +64,7 @@ def _texts(table: pa.Table) -> list[str]:
 
 def _normalise(table: pa.Table, language: str) -> pa.Table:
     layouts = table["layout"].to_pylist() if "layout" in table.column_names else [Layout.PROSE] * len(table)
-    result = normaliser_of(language).normalise(_texts(table), [Layout(layout) for layout in layouts])
+    result = normaliser_of(language).normalise(_texts(table), layouts)
     new = {"text_original": table["text"], "text": result.text.strings(), "lang": result.languages.document}
     return pa.table({**{name: table[name] for name in table.column_names if name != "layout"}, **new})
 

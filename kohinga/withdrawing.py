@@ -121,8 +121,8 @@ def _plan(current: Snapshot, asked: Withdrawn) -> Withdrawal:
         elif by_id.any() and len(catalogue):
             staged = catalogue.read(["id", "fingerprint"])
             numbers = staged["id"].to_numpy()
-            chosen = _among(pa.array(id_texts(numbers, catalogue.repeats(numbers))), sorted(ids))
-            fingerprints.update(id_texts(staged["fingerprint"].to_numpy()[chosen]))
+            chosen = _among(id_texts(numbers, catalogue.repeats(numbers)), sorted(ids))
+            fingerprints.update(id_texts(staged["fingerprint"].to_numpy()[chosen]).to_pylist())
     everything = pa.concat_tables(removed)
     everything = everything.take(np.sort(np.unique(everything["id"].to_numpy(), return_index=True)[1]))
     _check_found(asked, everything, known, Withdrawn(**read_identity(current.store)["withdrawn"]))

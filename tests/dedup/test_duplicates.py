@@ -8,8 +8,7 @@ import pytest
 import kohinga
 from tests.helpers import by_source_id, maori_text, misread, rows, unmarked, write_records
 from transforms.dedup import clusters
-from transforms.dedup.comparison import similarity, text_of
-from transforms.dedup.fingerprints import folded_words
+from transforms.dedup.comparison import similarity, texts_of
 
 GREETING = "Ka nui te mihi ki a {} i tēnei rā, te {} o Hune, mō tāna mahi nui ki te iwi."
 
@@ -32,14 +31,12 @@ def build(tmp_path, records):
     ],
 )
 def test_a_misread_letter_is_no_difference_but_a_name_or_number_is(other, same):
-    first, second = map(text_of, folded_words([GREETING.format("Hēmi", 12), other]))
+    first, second = texts_of([GREETING.format("Hēmi", 12), other])
     assert (similarity(first, second) > 0.9) == (similarity(second, first) > 0.9) == same
 
 
 def test_another_clause_is_another_document():
-    assert (
-        similarity(*map(text_of, folded_words([GREETING.format("Hēmi", clause) for clause in ("27(b)", "27(c)")]))) == 0
-    )
+    assert similarity(*texts_of([GREETING.format("Hēmi", clause) for clause in ("27(b)", "27(c)")])) == 0
 
 
 def test_copies_point_at_the_earliest_then_the_best_marked(tmp_path):

@@ -1,7 +1,6 @@
 import pytest
 
-from transforms.cleaning import cleaned_parts as cleaning
-from transforms.ingest import splits
+from transforms.ingest import record_tables, splits
 
 
 @pytest.fixture
@@ -9,4 +8,4 @@ def small_parts(monkeypatch):
     """Many splits and parts from little input. Parts shrink only for work done in this process."""
     monkeypatch.setattr(splits, "SMALLEST_GROUP", 1)
     monkeypatch.setattr(splits, "GROUP_SPREAD", 1)
-    monkeypatch.setattr(cleaning, "PART_CHARACTERS", 1500)
+    monkeypatch.setattr(record_tables, "PART_CHARACTERS", 1700)

@@ -5,7 +5,7 @@ import pytest
 
 import kohinga
 from tests.helpers import contents, maori_text, misread, write_many, write_records
-from transforms.cleaning import cleaned_parts as cleaning
+from transforms.cleaning import cleaned_parts
 from transforms.sinks import part_tables
 
 
@@ -68,8 +68,8 @@ def test_only_what_changed_is_redone(tmp_path, small_parts, monkeypatch):
     kohinga.build(tmp_path / "in", tmp_path / "out")
 
     cleaned, tagged = [], []
-    clean, annotate = cleaning.clean, part_tables.annotate
-    monkeypatch.setattr(cleaning, "clean", lambda records, *rest: cleaned.extend(records) or clean(records, *rest))
+    clean, annotate = cleaned_parts.clean, part_tables.annotate
+    monkeypatch.setattr(cleaned_parts, "clean", lambda records, *rest: cleaned.extend(records) or clean(records, *rest))
     monkeypatch.setattr(
         part_tables,
         "annotate",

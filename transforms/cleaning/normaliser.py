@@ -7,9 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from schemas.records import Layout
 from transforms.language.identifier import Identifier, Languages
-from transforms.orthography.edits import EditedText, original_spans
 from transforms.orthography.lexicon import Lexicon
 from transforms.orthography.macron_model import MacronModel
 from transforms.orthography.repair import Repairer
@@ -56,22 +54,22 @@ class Normaliser:
         return PooledWordCache(lambda words, pool: pool.numbers(keys(words).ravel()).reshape(-1, 3, 2))
 
     def repaired(self, texts: Sequence[str]) -> Characters:
-        return self._repair(texts, None)[0]
+        return self._repairer.repair(texts).text
 
     def identify(self, texts: Sequence[str]) -> list[str]:
         return self.identifier.label(tokenise(self.repaired(texts))).document
 
-    def normalise(self, texts: Sequence[str], layouts: Sequence[Layout] | None = None) -> Normalised:
-        """Each text is a document. With no layouts, lines and white space stay as they are."""
-        text, edited = self._repair(texts, layouts)
-        tokens = tokenise(text)
+    def normalise(self, texts: Sequence[str], layouts: Sequence[str] | None = None) -> Normalised:
+        """Each text is a document. With no `Layout`s, lines and white space stay as they are."""
+        edited = self._repairer.repair(texts, layouts)
+        tokens = tokenise(edited.text)
         languages = self.identifier.label(tokens)
         in_main_sentence = (languages.sentence == languages.main)[tokens.sentence]
         respelt = self._speller.respell(tokens, languages.token == languages.main, in_main_sentence)
-        start, end = original_spans(tokens, edited)
+        start, end = edited.original_spans(tokens)
         spelling = respelt.spelling
         spelling[(spelling == ATTESTED) & (end - start != tokens.end - tokens.start)] = CONVERTED
-        text, tokens = rewrite(text, tokens, respelt.changed, respelt.form, respelt.forms)
+        text, tokens = rewrite(edited.text, tokens, respelt.changed, respelt.form, respelt.forms)
         return Normalised(text, tokens, start, end, spelling, languages, respelt.convention, respelt.marked_words)
 
     def double_vowels(self, text: Characters, tokens: Tokens, is_main: np.ndarray) -> tuple[Characters, Tokens]:
@@ -80,14 +78,3 @@ class Normaliser:
         differs = np.array([form != word for form, word in zip(forms, tokens.words, strict=True)], np.bool_)
         changed = np.flatnonzero(is_main & differs[tokens.word])
         return rewrite(text, tokens, changed, tokens.word[changed], forms)
-
-    def _repair(
-        self, texts: Sequence[str], layouts: Sequence[Layout] | None
-    ) -> tuple[Characters, dict[int, EditedText]]:
-        written = Characters.of(texts)
-        edited = self._repairer.repair(texts, written, layouts)
-        if edited:
-            written = Characters.of(
-                [edited[number].text if number in edited else text for number, text in enumerate(texts)]
-            )
-        return written, edited

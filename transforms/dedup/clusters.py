@@ -1,12 +1,12 @@
 """Clusters in which every member is a near copy of the survivor itself, so that no chain joins unlike texts."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
+from transforms.arrays import offsets_of
 from transforms.dedup.candidates import Group
-from transforms.dedup.comparison import Text, similarity, text_of
-from transforms.dedup.fingerprints import folded_words
+from transforms.dedup.comparison import Text, similarity, texts_of
 from transforms.staging.catalogue import Catalogue
 
 MOST_COMPARISONS = 12  # For each text.
@@ -15,32 +15,25 @@ MATCH = np.dtype([("document", np.int64), ("survivor", np.int64), ("similarity",
 
 def cluster_group(catalogue: Catalogue, group: Group) -> np.ndarray:
     """A `MATCH` for each document that is a near copy of one with a better claim."""
-    texts = catalogue.read(["text"], group.documents)["text"].combine_chunks()
-    neighbours: list[list[int]] = [[] for _ in group.documents]
-    for earlier, later in np.sort(group.pairs, axis=1).tolist():
-        if len(neighbours[later]) < MOST_COMPARISONS:
-            neighbours[later].append(earlier)
+    texts = texts_of(catalogue.read(["text"], group.documents)["text"].to_pylist())
+    earlier, later = np.sort(group.pairs, axis=1).T
+    neighbours = earlier[np.argsort(later, kind="stable")].tolist()
+    offsets = offsets_of(np.bincount(later, minlength=len(group.documents))).tolist()
+    survivor_of: list[int] = []
     matches = []
     for first, last in pairwise(group.sets.tolist()):
-        members = [text_of(words) for words in folded_words(texts[first:last].to_pylist())]
-        for member, survivor, score in cluster(members, [[n - first for n in own] for own in neighbours[first:last]]):
-            matches.append((group.documents[first + member], group.documents[first + survivor], score))
-    return np.array(matches, MATCH)
-
-
-def cluster(texts: list[Text], neighbours: list[list[int]]) -> list[tuple[int, int, float]]:
-    """`texts` come best claim first, and `neighbours` lists each one's likely copies among the earlier ones."""
-    survivor_of: list[int] = []
-    survivors: list[int] = []
-    matches = []
-    for number, text in enumerate(texts):
+        survivors: dict[int, Text] = {}
         # Two poor reprints may resemble only their original, so the set's first survivors are tried as well.
-        likely = dict.fromkeys([*(survivor_of[other] for other in neighbours[number]), *survivors[:MOST_COMPARISONS]])
-        for survivor in sorted(list(likely)[:MOST_COMPARISONS]):
-            if score := similarity(texts[survivor], text):
-                matches.append((number, survivor, score))
-                break
-        else:
-            survivors.append(survivor := number)
-        survivor_of.append(survivor)
-    return matches
+        leaders: list[int] = []
+        for number, text in zip(range(first, last), texts, strict=False):
+            near = neighbours[offsets[number] : min(offsets[number + 1], offsets[number] + MOST_COMPARISONS)]
+            likely = dict.fromkeys([*map(survivor_of.__getitem__, near), *leaders])
+            for survivor in sorted(islice(likely, MOST_COMPARISONS)):
+                if score := similarity(survivors[survivor], text):
+                    matches.append((group.documents[number], group.documents[survivor], score))
+                    break
+            else:
+                survivors[survivor := number] = text
+                leaders += [number] * (len(leaders) < MOST_COMPARISONS)
+            survivor_of.append(survivor)
+    return np.array(matches, MATCH)

@@ -1,33 +1,46 @@
 """Whether two texts are one text, read or printed twice."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
+
+from transforms.dedup.fingerprints import fold_points
+from transforms.text.batching import batches_of
+from transforms.text.characters import Characters
 
 LEAST_SIMILARITY = 0.88
 # A misread letter is no difference. Other words are: a short formula may have none, and a long text a few.
 SHORT_TEXT_WORDS, DIFFERENT_SHARE = 60, 0.05
 _LETTERS_A_MISREADING = 5
 _LONGEST_ALIGNED_RUN = 2000
+_SHORT_TEXT_LETTERS = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
-    words: list[str]  # Folded.
-    letters: int
+class Text(NamedTuple):
+    """Folded, with its spaces and without."""
+
+    spaced: str
+    letters: str
 
 
-def text_of(words: list[str]) -> Text:
-    return Text(words, sum(map(len, words)))
+def texts_of(written: Sequence[str]) -> Iterator[Text]:
+    for batch in map(Characters.of, batches_of(written)):
+        for folded in Characters(fold_points(batch.points), batch.offsets).strings():
+            yield Text(spaced := folded.replace("\0", ""), spaced.replace(" ", ""))
 
 
 def similarity(first: Text, second: Text) -> float:
     """The share of letters that need no edit, or 0 if these are different documents."""
-    letters = max(first.letters, second.letters)
+    letters = max(len(first.letters), len(second.letters))
     spare_edits = (1 - LEAST_SIMILARITY) * letters
-    spare_words = DIFFERENT_SHARE * max(min(len(first.words), len(second.words)) - SHORT_TEXT_WORDS, 0)
+    # Aligning the words never takes fewer edits than this, which is far quicker to count.
+    if letters <= _SHORT_TEXT_LETTERS and Levenshtein.distance(first.letters, second.letters) > spare_edits:
+        return 0.0
+    words = first.spaced.split(), second.spaced.split()
+    spare_words = DIFFERENT_SHARE * max(min(map(len, words)) - SHORT_TEXT_WORDS, 0)
     edits = 0
-    for before, left, right in _differences(first.words, second.words):
+    for before, left, right in _differences(*words):
         one, other = "".join(left), "".join(right)
         longest = max(len(one), len(other))
         distance = Levenshtein.distance(one, other) if longest <= _LONGEST_ALIGNED_RUN else longest

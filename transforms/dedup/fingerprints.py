@@ -28,11 +28,6 @@ def _fold(character: str) -> int:
 fold_points = CharacterTable(_fold)
 
 
-def folded_words(texts: list[str]) -> list[list[str]]:
-    text = Characters.of(texts)
-    return [folded.replace("\0", "").split() for folded in Characters(fold_points(text.points), text.offsets).strings()]
-
-
 def fingerprint_columns(text: Characters) -> dict[str, np.ndarray]:
     exact, letters, signatures = _fingerprint(fold_points(text.points), text.offsets, _MULTIPLIERS)
     if not letters.all():  # Texts of nothing but symbols are copies only if they are the same symbols.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import lru_cache
 
 _MONTH_NAMES = (
@@ -41,12 +41,28 @@ _FORMS = [
     )
 ]
 _SINCE_1970 = re.compile(r"1[0-7]\d{8}|1\d{12}|-?\d{7,8}00000")  # Seconds, or the milliseconds that pandas writes.
+_SECONDS_A_DAY = 86_400
+_TIME = re.compile(r"(?!00:00:00)\d\d:\d\d:\d\d(?:\.\d+)?")
 _MIDNIGHT = re.compile(r"[ ,.]*|[t ]0?0:00(?::00(?:\.0+)?)?(?:z|\+00:00)?")
 
 
-@lru_cache(maxsize=1 << 16)
 def read_date(written: str) -> tuple[str | None, bool]:
     """The ISO date, if it can be read, and whether that says all that was written (a time of day is more)."""
+    # Timestamps seldom repeat, but days do. Any time but midnight gives the same answer.
+    if (colon := written.find(":")) >= 2 and (time := _TIME.match(written, colon - 2)):
+        written = f"{written[: colon - 2]}12:00:00{written[time.end() :]}"
+    elif _SINCE_1970.fullmatch(text := written.strip()) and -8e12 < int(text) < 4e12:
+        return _day_since_1970(int(text) // (_SECONDS_A_DAY * (1 if len(text) == 10 else 1000))), False
+    return _read_date(written)
+
+
+@lru_cache(maxsize=1 << 16)
+def _day_since_1970(days: int) -> str:
+    return (date(1970, 1, 1) + timedelta(days)).isoformat()
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_date(written: str) -> tuple[str | None, bool]:
     if len(written) > 80:
         return None, False
     text = " ".join(written.lower().split())
@@ -59,9 +75,6 @@ def read_date(written: str) -> tuple[str | None, bool]:
     for form in _FORMS:
         if (match := form.fullmatch(text)) and (iso := _iso(match.groupdict())):
             return iso, _MIDNIGHT.fullmatch(match.groupdict().get("rest", "")) is not None
-    if _SINCE_1970.fullmatch(text) and -8e12 < int(text) < 4e12:
-        moment = datetime(1970, 1, 1) + timedelta(seconds=int(text) / (1 if len(text) == 10 else 1000))
-        return moment.date().isoformat(), False
     return None, False
 
 

@@ -1,9 +1,7 @@
 """Labels a batch's documents, sentences and words."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from schemas.errors import UsageError
 from transforms.arrays import owners_of, sums_by
 from transforms.language import decoding
 from transforms.language.evidence import Evidence
+from transforms.language.outside import ask_langid
 from transforms.language.word_model import OTHER, WordModel
 from transforms.profile import Profile
 from transforms.text.folding import fold
@@ -22,8 +21,8 @@ MAIN_SHARE = 0.4  # From this share of its words, a document is in the main lang
 PASSAGE_WORDS, PASSAGE_SHARE = 12, 0.2
 LONE_WORD_MARGIN = 1.5  # Log odds over the runner-up that one word needs to name a language.
 # langid is asked about text that fits our best language little better, word for word, than all of them pooled.
-POOR_FIT, LANGID_WORDS, LANGID_TOKENS, LANGID_CONFIDENCE = 1.5, 4, 200, 0.99
-LANGID_QUALITY = 0.75  # And only if many of its words are new to us: langid takes seconds to load.
+POOR_FIT, LANGID_WORDS, LANGID_TOKENS = 1.5, 4, 200
+LANGID_QUALITY = 0.75  # And only if many of its words are new to us.
 
 
 @dataclass(frozen=True)
@@ -76,15 +75,17 @@ class Identifier:
         ranked = np.sort(totals[(words[document] == 1) & (sentence_words == 1)], axis=1)
         undecided = words == 0
         undecided[words == 1] = ranked[:, -1] - ranked[:, -2] < LONE_WORD_MARGIN
-        names = [OTHER if unsure else self.codes[code] for code, unsure in zip(winner.tolist(), undecided, strict=True)]
+        names = np.array(self.codes, object)[np.where(undecided, self.codes.index(OTHER), winner)].tolist()
         quality = self._quality(tokens, rows, token)
         fit = np.bincount(document, totals[np.arange(len(totals)), sentence] - totals[:, -1], count)
         doubtful = (
             (winner != self.main) & (fit < POOR_FIT * words) & (words >= LANGID_WORDS) & (quality < LANGID_QUALITY)
         )
-        for number in np.flatnonzero((doubtful | (winner == len(self.codes) - 1)) & ~undecided).tolist():
-            first, last = tokens.documents[number : number + 2]
-            code = _ask_langid(" ".join(tokens.words[i] for i in tokens.word[first:last][:LANGID_TOKENS]))
+        asked = np.flatnonzero((doubtful | (winner == len(self.codes) - 1)) & ~undecided)
+        spans = zip(tokens.documents[asked].tolist(), tokens.documents[asked + 1].tolist(), strict=True)
+        openings = (tokens.word[first : min(last, first + LANGID_TOKENS)].tolist() for first, last in spans)
+        texts = [" ".join(map(tokens.words.__getitem__, opening)) for opening in openings]
+        for number, code in zip(asked.tolist(), ask_langid(texts), strict=True):
             if code not in self.codes or code == self.codes[self._contact]:
                 names[number] = code
 
@@ -101,15 +102,3 @@ class Identifier:
         judged = ((traits["is_word"] & ~traits["capital"]) | traits["garbled"])[tokens.word] | listed
         good, total = sums_by(tokens.documents, listed), sums_by(tokens.documents, judged)
         return np.where(total > 0, good / np.maximum(total, 1), np.nan)
-
-
-@cache
-def _langid() -> Any:
-    from langid import langid
-
-    return langid.LanguageIdentifier.from_modelstring(langid.model, norm_probs=True)
-
-
-def _ask_langid(text: str) -> str:
-    code, confidence = _langid().classify(text)
-    return str(code) if confidence >= LANGID_CONFIDENCE else OTHER

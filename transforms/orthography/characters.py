@@ -12,12 +12,14 @@ from transforms.orthography.lexicon import Lexicon
 # What UTF-8's lead and continuation bytes look like when read as Windows-1252.
 _CONTINUATION = "\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"
 LEAD_BYTES, CONTINUATION = "ÂÃÄÅÊËÌâïð", re.compile(f"[{_CONTINUATION}]")
-_MOJIBAKE_RUN = re.compile(f"(?:[Â-ð][{_CONTINUATION}]+)+")
-LOOSE_MARKS = ("¯", "ˉ", " \u0304")
-_LOOSE = f"(?:{'|'.join(LOOSE_MARKS)})"
+# Patterns here start with one set of characters, which lets a search skip ahead.
+_MOJIBAKE_RUN = re.compile(f"[Â-ð][{_CONTINUATION}]+(?:[Â-ð][{_CONTINUATION}]+)*")
+_LOOSE_MARKS = ("¯", "ˉ", " \u0304")
+_LOOSE = f"(?:{'|'.join(_LOOSE_MARKS)})"
 _LOOSE_CHAIN = re.compile(rf"(?<![^\W\d_])[^\W\d_]*(?:{_LOOSE}(?: ?[^\W\d_]+)?)+")
-_DECOMPOSED = re.compile(r"[^\s]?[\u0300-\U0010ffff]+")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeffﬀ-ﬆ]|\xad(?![ \t\r]*\n)")
+_LOOSE_MARK = re.compile("[¯ˉ\u0304]")
+_DECOMPOSED = re.compile(r"[\u0300-\U0010ffff][\u0300-\U0010ffff]*")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeffﬀ-ﬆ\xad](?!(?<=\xad)[ \t\r]*\n)")
 _MOST_MARKS = 6
 
 
@@ -38,7 +40,7 @@ def mojibake(text: str, letters: str) -> Iterator[Edit]:
 
 def loose_macrons(text: str, lexicon: Lexicon) -> Iterator[Edit]:
     """`M¯aori`, `Ma¯ori` and `Ma¯ ori` are one word, but `nga¯ iwi` is two: the lexicon decides."""
-    for match in _LOOSE_CHAIN.finditer(text):
+    for match in _loose_chains(text):
         start, word, end = match.start(), "", match.start()
         for piece in re.finditer(rf"(?:{_LOOSE}|[^ ])+", match[0]):
             letters = re.sub(_LOOSE, "¯", piece[0])
@@ -47,6 +49,19 @@ def loose_macrons(text: str, lexicon: Lexicon) -> Iterator[Edit]:
                 start, word = match.start() + piece.start(), ""
             word, end = word + letters, match.start() + piece.end()
         yield start, end, _attach(word, lexicon)[1]
+
+
+def _loose_chains(text: str) -> Iterator[re.Match[str]]:
+    """As `_LOOSE_CHAIN.finditer`, which is slow, but tried only from the word before each mark."""
+    done = 0
+    while mark := _LOOSE_MARK.search(text, done):
+        if mark[0] == "\u0304" and text[mark.start() - 1 : mark.start()] != " ":
+            done = mark.end()
+        elif match := _LOOSE_CHAIN.search(text, max(done, text.rfind(" ", done, max(mark.start() - 1, 0)))):
+            yield match
+            done = match.end()
+        else:
+            return
 
 
 def _is_one_word(left: str, right: str, lexicon: Lexicon) -> bool:
@@ -74,10 +89,17 @@ def _attach(word: str, lexicon: Lexicon) -> tuple[float, str]:
     return max(((lexicon.weight(form.lower()), form) for form in forms), key=lambda pair: pair[0])
 
 
+def may_compose(character: str) -> bool:
+    is_jamo = "\u1161" <= character <= "\u11c2"  # The parts of a Korean syllable compose, and are not marks.
+    return unicodedata.category(character)[0] == "M" or is_jamo or not unicodedata.is_normalized("NFC", character)
+
+
 def composition(text: str) -> Iterator[Edit]:
     for match in _DECOMPOSED.finditer(text):
-        if (composed := unicodedata.normalize("NFC", match[0])) != match[0]:
-            yield *match.span(), composed
+        start, end = match.span()
+        start -= start > 0 and not text[start - 1].isspace()
+        if (composed := unicodedata.normalize("NFC", text[start:end])) != text[start:end]:
+            yield start, end, composed
 
 
 def controls(text: str) -> Iterator[Edit]:

@@ -1,87 +1,101 @@
-"""Repairs to lines: words broken at their ends, printed lines, and white space."""
+"""Repairs to printed lines and white space. Each gives edits whose forms are `GAPS`, for the texts that are flagged."""
 
-import re
-import statistics
-from collections.abc import Callable, Iterator
+import numpy as np
 
-from transforms.orthography.edits import Edit
-from transforms.orthography.lexicon import LISTED, Lexicon
-from transforms.text.folding import fold
+from transforms.arrays import offsets_of, owners_of
+from transforms.kernels import kernel
+from transforms.text.characters import Characters, CharacterTable
 
-_BROKEN_WORD = re.compile(r"(?<=[^\W_])([-‐¬\xad])[ \t\r]*\n[ \t]*(?=([^\W_]+(?:-[^\W_]+)*))")
-_WORD_END = re.compile(r"[^\W_]+(?:-[^\W_]+)*$")
-_SPACE = re.compile(r"^\s+|\s{2,}|[^\S \n]|\s\Z")
-# Each choice starts with a plain letter, which lets the search skip ahead.
-_MASKS = re.compile(r"h(?<!\wh)ttps?://\S*[\w/]|p(?<!\wp)ic\.twitter\.com/\w+|@(?<![\w@]@)\w{1,15}\b")
-_LONGEST_WORD = 60
+GAPS = (" ", "\n", "\n\n", "")  # By the number of line breaks, and then none.
+_JOIN, _PARAGRAPH, _NOTHING = 0, 2, 3
+_SPACE, _LINE_END, _PAGE_END, _UPPER, _LOWER, _STOP = (1 << bit for bit in range(6))
 _SHORT_LINE = 0.7  # Of the usual width.
-_STOPS = tuple('.!?:”"’')
+_NO_EDITS = np.zeros((0, 3), np.int64)
+_BLANK, _NEWLINE, _RETURN = map(ord, " \n\r")
 
 
-def broken_words(text: str, lexicon: Lexicon, frequencies: Callable[[list[str]], list[float]]) -> Iterator[Edit]:
-    """`wha-/nau` loses its hyphen; `Kai-/iwi` and `well-/known` keep theirs."""
-    matches = list(_BROKEN_WORD.finditer(text))
-    halves = [(_last_word(text, match.start()), match[2]) for match in matches]
-    inner = [(left.rpartition("-")[2], right.partition("-")[0]) for left, right in halves]
-    rates = iter(frequencies([word for left, right in inner for word in (left + right, left, right)]))
-    for match, (left, right), (before, after) in zip(matches, halves, inner, strict=True):
-        joined_rate, left_rate, right_rate = next(rates), next(rates), next(rates)
-        joined, hyphenated = (lexicon.bare_weight(fold(left + joint + right)) for joint in ("", "-"))
-        if match[1] in "¬\xad":
-            keep = False
-        elif not (before + after).isalpha() or (after[0].isupper() and not before.isupper()):
-            keep = True
-        elif joined > LISTED or hyphenated:
-            keep = hyphenated >= joined
-        elif "-" in left + right:
-            keep = joined_rate < 1e-5 or min(len(before), len(after)) == 1
-        else:
-            is_native = lexicon.bare_weight(fold(before)) > LISTED and lexicon.bare_weight(fold(after)) > LISTED
-            both_words = min(left_rate, right_rate) > 1e-5 and min(len(before), len(after)) > 2
-            keep = (both_words and not joined_rate and not is_native) or (
-                is_native and before[0].isupper() and before[-1] == after[0]
-            )
-            keep |= before.lower() in lexicon.vowels.long
-        yield match.start() + keep, match.end(), ""
+def _classify(character: str) -> int:
+    return (
+        _SPACE * character.isspace()
+        | _LINE_END * (character in "\n\r\u2028")
+        | _PAGE_END * (character in "\f\u2029")
+        | _UPPER * character.isupper()
+        | _LOWER * character.islower()
+        | _STOP * (character in '.!?:”"’')
+    )
 
 
-def _last_word(text: str, end: int) -> str:
-    match = _WORD_END.search(text[max(end - _LONGEST_WORD, 0) : end])
-    return match[0] if match else ""
+_classes_of = CharacterTable(_classify)
 
 
-def printed_lines(text: str) -> Iterator[Edit]:
+def printed_lines(text: Characters, chosen: np.ndarray) -> np.ndarray:
     """Each line break becomes a space, or a blank line where a paragraph or a heading ends."""
-    lines = text.split("\n")
-    stripped = [line.strip() for line in lines]
-    widths = [len(line) for line in stripped if line]
-    short = _SHORT_LINE * statistics.median_high(widths or [0])
-    headings = [_is_heading(line) for line in stripped]
-    place = -1
-    for number in range(len(lines) - 1):
-        line, following = stripped[number : number + 2]
-        place += len(lines[number]) + 1
-        if line and following:
-            indent, next_indent = (len(raw) - len(raw.lstrip()) for raw in lines[number : number + 2])
-            ends = (
-                line.endswith(_STOPS) and not following[0].islower() and (len(line) < short or next_indent > indent + 1)
-            )
-            yield place, place + 1, "\n\n" if ends or headings[number] or headings[number + 1] else " "
+    if not chosen.any():
+        return _NO_EDITS
+    classes = _classes_of(text.points)
+    document, start, end, first, last, capitals, small = _measure_lines(text.points, classes, text.offsets, chosen).T
+    width, indent, heading = last - first, first - start, (capitals >= 4) & (capitals > 3 * small)
+    counts = np.bincount(document)
+    counts = counts[counts > 0]
+    usual = width[np.lexsort((width, document))][offsets_of(counts)[:-1] + counts // 2][owners_of(offsets_of(counts))]
+    this = np.flatnonzero((end[:-1] + 1 == start[1:]) & (document[:-1] == document[1:]))
+    following = this + 1
+    ends = (classes[last[this] - 1] & _STOP != 0) & (classes[first[following]] & _LOWER == 0)
+    ends &= (width[this] < _SHORT_LINE * usual[this]) | (indent[following] > indent[this] + 1)
+    gaps = np.where(ends | heading[this] | heading[following], _PARAGRAPH, _JOIN)
+    return np.column_stack([end[this], end[this] + 1, gaps])
 
 
-def _is_heading(line: str) -> bool:
-    capitals = sum(map(str.isupper, line))
-    return capitals >= 4 and capitals > 3 * sum(map(str.islower, line))
+@kernel
+def _measure_lines(points: np.ndarray, classes: np.ndarray, offsets: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """For each line that is not blank: its text, its span, that span without spaces, and its letters of each case."""
+    lines, count = np.empty((len(points) // 2 + len(chosen), 7), np.int64), 0
+    for document in range(len(chosen)):
+        start, limit = offsets[document], offsets[document + 1]
+        while chosen[document] and start < limit:
+            end, first, last, capitals, small = start, limit, start, 0, 0
+            while end < limit and points[end] != _NEWLINE:
+                if not classes[end] & _SPACE:
+                    first, last = min(first, end), end + 1
+                capitals += classes[end] & _UPPER != 0
+                small += classes[end] & _LOWER != 0
+                end += 1
+            if first < last:
+                row = lines[count]
+                row[0], row[1], row[2], row[3], row[4], row[5], row[6] = (
+                    document,
+                    start,
+                    end,
+                    first,
+                    last,
+                    capitals,
+                    small,
+                )
+                count += 1
+            start = end + 1
+    return lines[:count]
 
 
-def white_space(text: str) -> Iterator[Edit]:
-    for match in _SPACE.finditer(text):
-        gap = match[0].replace("\r\n", "\n")
-        breaks = sum(map(gap.count, "\n\r\u2028")) + 2 * sum(map(gap.count, "\f\u2029"))
-        at_edge = match.start() == 0 or match.end() == len(text)
-        yield *match.span(), "" if at_edge else "\n" * min(breaks, 2) or " "
+def white_space(text: Characters, chosen: np.ndarray) -> np.ndarray:
+    """Each run of it becomes one of `GAPS`: none at either end of a text."""
+    return _gaps(text.points, _classes_of(text.points), text.offsets, chosen) if chosen.any() else _NO_EDITS
 
 
-def masks(text: str) -> Iterator[Edit]:
-    for match in _MASKS.finditer(text):
-        yield *match.span(), "<user>" if match[0][0] == "@" else "<link>"
+@kernel
+def _gaps(points: np.ndarray, classes: np.ndarray, offsets: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    edits, count = np.empty((len(points) // 2 + len(chosen), 3), np.int64), 0
+    for document in range(len(chosen)):
+        start, limit = offsets[document], offsets[document + 1]
+        while chosen[document] and start < limit:
+            end, breaks = start, 0
+            while end < limit and classes[end] & _SPACE:
+                after_return = points[end] == _NEWLINE and end > start and points[end - 1] == _RETURN
+                breaks += 2 if classes[end] & _PAGE_END else classes[end] & _LINE_END != 0 and not after_return
+                end += 1
+            at_edge = start == offsets[document] or end == limit
+            if end > start + 1 or (end > start and (at_edge or points[start] not in (_BLANK, _NEWLINE))):
+                edits[count, 0], edits[count, 1] = start, end
+                edits[count, 2] = _NOTHING if at_edge else min(breaks, _PARAGRAPH)
+                count += 1
+            start = end + 1
+    return edits[:count]

@@ -1,26 +1,28 @@
 """From text as written to text that can be tokenised. The order matters: see docs/spelling.md."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from schemas.records import Layout
 from transforms.kernels import kernel
 from transforms.orthography import characters, lines
-from transforms.orthography.edits import EditedText
+from transforms.orthography.broken_words import broken_words
+from transforms.orthography.edits import EditedTexts
 from transforms.orthography.lexicon import Lexicon
+from transforms.orthography.masks import masks
 from transforms.text.characters import Characters, CharacterTable
 
 # What a character may call for. The last two are found only in pairs of characters.
-_ODD, _LOOSE, _CONTROL, _ODD_SPACE, _SPACE, _NEWLINE, _HYPHEN, _LEAD, _FOLLOWER, _MOJIBAKE, _BROKEN = (
-    1 << i for i in range(11)
+_ODD, _LOOSE, _CONTROL, _ODD_SPACE, _SPACE, _NEWLINE, _HYPHEN, _LEAD, _FOLLOWER, _MASKED, _MOJIBAKE, _BROKEN = (
+    1 << i for i in range(12)
 )
 
 
 def _needs(character: str) -> int:
     return (
-        _ODD * (unicodedata.category(character)[0] == "M" or not unicodedata.is_normalized("NFC", character))
+        _ODD * characters.may_compose(character)
         | _LOOSE * (character in "¯ˉ\u0304")
         | _CONTROL * any(characters.controls(character))
         | _ODD_SPACE * (character.isspace() and character not in " \n")
@@ -29,6 +31,7 @@ def _needs(character: str) -> int:
         | _HYPHEN * (character in "-‐¬\xad")
         | _LEAD * (character in characters.LEAD_BYTES)
         | _FOLLOWER * bool(characters.CONTINUATION.match(character))
+        | _MASKED * (character in "@/")
     )
 
 
@@ -59,39 +62,24 @@ class Repairer:
     def __init__(self, lexicon: Lexicon, letters: str, frequencies: Callable[[list[str]], list[float]]) -> None:
         self._lexicon, self._letters, self._frequencies = lexicon, letters, frequencies
 
-    def repair(
-        self, texts: Sequence[str], written: Characters, layouts: Sequence[Layout] | None
-    ) -> dict[int, EditedText]:
-        """The texts that change, by number. With no layouts, lines and white space stay as they are."""
+    def repair(self, texts: Sequence[str], layouts: Sequence[str] | None = None) -> EditedTexts:
+        """With no layouts, lines and white space stay as they are."""
+        edited = EditedTexts(written := Characters.of(texts))
         needs = _survey(_needs_of(written.points), written.offsets)
-        wanted = _ODD | _LOOSE | _CONTROL | _MOJIBAKE | (_ODD_SPACE | _BROKEN if layouts else 0)
-        edited = {}
-        for number, need in enumerate((needs & wanted).tolist()):
-            layout = layouts[number] if layouts else None
-            if need or layout in (Layout.PRINTED, Layout.TWEET):
-                text = self._repair(EditedText(texts[number]), need, layout)
-                if text.text != texts[number]:
-                    edited[number] = text
-        return edited
 
-    def _repair(self, text: EditedText, need: int, layout: Layout | None) -> EditedText:
-        if need & _MOJIBAKE:
-            text.apply(characters.mojibake(text.text, self._letters))
-            need |= _LOOSE | _ODD | _CONTROL | _ODD_SPACE
-        if need & _CONTROL:
-            text.apply(characters.controls(text.text))
-        if need & _LOOSE and any(mark in text.text for mark in characters.LOOSE_MARKS):
-            text.apply(characters.loose_macrons(text.text, self._lexicon))
-        if need & _ODD and not unicodedata.is_normalized("NFC", text.text):
-            text.apply(characters.composition(text.text))
-        if layout is None:
-            return text
-        if layout == Layout.TWEET:
-            text.apply(lines.masks(text.text))
-        elif need & (_BROKEN | _ODD_SPACE | _CONTROL):
-            text.apply(lines.broken_words(text.text, self._lexicon, self._frequencies))
-        if layout == Layout.PRINTED:
-            text.apply(lines.printed_lines(text.text))
-        if need & (_ODD_SPACE | _CONTROL) or layout == Layout.PRINTED:
-            text.apply(lines.white_space(text.text))
-        return text
+        def having(flags: int) -> np.ndarray:
+            return needs & (flags | _MOJIBAKE) != 0  # Mended mojibake may call for any other repair.
+
+        edited.apply_to_each(having(_MOJIBAKE), partial(characters.mojibake, letters=self._letters))
+        edited.apply_to_each(having(_CONTROL), characters.controls)
+        edited.apply_to_each(having(_LOOSE), partial(characters.loose_macrons, lexicon=self._lexicon))
+        edited.apply_to_each(having(_ODD), characters.composition)
+        if layouts is not None:
+            layout = np.array(layouts, object)
+            tweets, printed, untidy = layout == Layout.TWEET, layout == Layout.PRINTED, having(_ODD_SPACE | _CONTROL)
+            edited.apply_to_each(tweets & having(_MASKED), masks)
+            mend = partial(broken_words, lexicon=self._lexicon, frequencies=self._frequencies)
+            edited.apply_to_each(~tweets & (untidy | having(_BROKEN)), mend)
+            edited.apply(lines.printed_lines(edited.text, printed), lines.GAPS)
+            edited.apply(lines.white_space(edited.text, untidy | printed), lines.GAPS)
+        return edited

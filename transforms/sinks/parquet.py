@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from schemas.source import Source
-from schemas.tables import RIGHTS
+from schemas.tables import REJECTS, RIGHTS
 
 _RISING = ("sentence", "start", "end", "original_start", "original_end")
 _UNREPEATED = ("id", "source_id", "text", "text_original", "locator", "checksum", "duplicate_of", *_RISING)
@@ -30,6 +30,10 @@ def table_of(schema: pa.Schema, columns: Mapping[str, pa.Array], source: Source)
     given = {**columns, **{name: constant(value, length) for name, value in source_facts(source).items()}}
     arrays = [given[field.name] if field.name in given else pa.nulls(length, field.type) for field in schema]
     return with_schema(arrays, schema)
+
+
+def rejects_rows(rejects: pa.Table, source: Source) -> pa.Table:
+    return table_of(REJECTS, dict(zip(rejects.column_names, rejects.columns, strict=True)), source).cast(REJECTS)
 
 
 def with_schema(arrays: Sequence[pa.Array], schema: pa.Schema) -> pa.Table:

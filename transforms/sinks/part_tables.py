@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from schemas.tables import DOCUMENTS, TOKENS
 from transforms import progress
@@ -16,14 +17,13 @@ from transforms.sinks.parquet import source_facts, table_of, write_table
 from transforms.staging.catalogue import id_texts
 from transforms.staging.job import Job, digest
 from transforms.staging.parts import unpacked
-from transforms.storage.parquet import read_parquet
 from transforms.storage.tokens_file import TokensFile, footer_note
 from transforms.text.characters import Characters
 from transforms.text.columns import label_column
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
 
-_FROM_CLEANING = [
+_STAGED = [
     *("source_id", "title", "author", "date", "url", "text_original", "text", "lang", "metadata", "path", "locator"),
     *("layout", "convention", "words", "language_share", "ocr_quality"),
 ]
@@ -56,15 +56,13 @@ def write_part(job: Job, verdicts: Verdicts) -> PartTables:
 
 def _write_documents(job: Job, verdicts: Verdicts, name: str) -> None:
     rows, doubling = verdicts.rows, job.recipe.output.spelling == "double-vowel"
-    cleaned = read_parquet(
-        job.store, verdicts.part.file, ["id", "checksum", *_FROM_CLEANING, *["token_lang"] * doubling]
-    )
+    cleaned = verdicts.part.read(job.store, ["id", "checksum", *_STAGED, *["token_lang"] * doubling])
     survives = rows["status"] != DUPLICATE
-    columns = {column: cleaned[column] for column in _FROM_CLEANING} | {
-        "id": pa.array(id_texts(cleaned["id"].to_numpy(), rows["repeat"])),
-        "checksum": pa.array(id_texts(cleaned["checksum"].to_numpy())),
+    columns = {column: cleaned[column] for column in _STAGED} | {
+        "id": id_texts(cleaned["id"].to_numpy(), rows["repeat"]),
+        "checksum": id_texts(cleaned["checksum"].to_numpy()),
         "status": label_column(rows["status"], STATUSES),
-        "duplicate_of": pa.array(id_texts(rows["survivor_id"], rows["survivor_repeat"]), pa.string(), mask=survives),
+        "duplicate_of": pc.if_else(survives, None, id_texts(rows["survivor_id"], rows["survivor_repeat"])),
         "similarity": pa.array(np.ascontiguousarray(rows["similarity"]), mask=survives),
         "cluster_size": pa.array(np.ascontiguousarray(rows["cluster_size"])),
     }
@@ -78,9 +76,7 @@ def _write_documents(job: Job, verdicts: Verdicts, name: str) -> None:
 
 def _write_tokens(job: Job, verdicts: Verdicts, name: str) -> None:
     kept = np.flatnonzero(verdicts.rows["status"] == KEPT)
-    cleaned = read_parquet(
-        job.store, verdicts.part.file, ["id", "text", *(f"token_{fact}" for fact in TOKEN_FACTS)]
-    ).take(kept)
+    cleaned = verdicts.part.read(job.store, ["id", "text", *(f"token_{fact}" for fact in TOKEN_FACTS)]).take(kept)
     lang, spelling, shift, stretch = (
         unpacked(cleaned[f"token_{fact}"], dtype)[0] for fact, dtype in TOKEN_FACTS.items()
     )

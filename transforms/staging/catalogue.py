@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transforms.arrays import offsets_of
+from transforms.arrays import find_sorted, offsets_of, runs
 from transforms.staging.job import Job
 from transforms.staging.parts import Part, StagedSplit
-from transforms.storage.parquet import read_parquet
 
 
-def id_texts(ids: np.ndarray, repeats: np.ndarray | None = None) -> list[str]:
-    """The second record with an id is `id-1`, the third `id-2`."""
-    texts = [f"{number:016x}" for number in ids.tolist()]
-    if repeats is not None:
-        for row in np.flatnonzero(repeats).tolist():
-            texts[row] += f"-{repeats[row]}"
-    return texts
+def id_texts(ids: np.ndarray, repeats: np.ndarray | None = None) -> pa.Array:
+    """In hexadecimal. The second record with an id is `id-1`, the third `id-2`."""
+    digits = pa.py_buffer(ids.astype(">u8").tobytes().hex().encode())
+    texts = pa.FixedSizeBinaryArray.from_buffers(pa.binary(16), len(ids), [None, digits]).cast(pa.string())
+    if repeats is None or not repeats.any():
+        return texts
+    counts = pa.array(np.ascontiguousarray(repeats), mask=repeats == 0).cast(pa.string())
+    return pc.binary_join_element_wise(texts, counts, "-", null_handling="skip")
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,12 @@ class Catalogue:
     def read(self, columns: Sequence[str], documents: np.ndarray | None = None) -> pa.Table:
         """These columns of every document, or of the numbered ones in the order given."""
         if documents is None:
-            return pa.concat_tables(read_parquet(self.job.store, part.file, columns) for part in self.parts)
+            return pa.concat_tables(part.read(self.job.store, columns) for part in self.parts)
         order = np.argsort(documents)
         ascending = documents[order]
         bounds = np.searchsorted(ascending, self.offsets)
         pieces = [
-            read_parquet(self.job.store, part.file, columns).take(ascending[first:last] - offset)
+            part.read(self.job.store, columns).take(ascending[first:last] - offset)
             for part, offset, first, last in zip(self.parts, self.offsets, bounds, bounds[1:], strict=False)
             if first < last
         ]
@@ -69,21 +69,20 @@ class Catalogue:
         present[[place for place, _ in gone]] = False
         every = np.empty(len(present), np.uint64)
         every[present], every[~present] = ids, np.array([id_ for _, id_ in sorted(gone)], np.uint64)
-        order = np.argsort(every, kind="stable")
-        repeats = np.empty(len(every), np.int32)
-        repeats[order] = np.arange(len(every)) - np.searchsorted(every[order], every[order])
+        numbers, counts = runs(np.sort(every))
+        shared = np.flatnonzero(find_sorted(numbers[counts > 1], every) >= 0)  # Few are, which spares a slow sort.
+        order = shared[np.argsort(every[shared], kind="stable")]
+        repeats = np.zeros(len(every), np.int32)
+        repeats[order] = np.arange(len(order)) - np.searchsorted(every[order], every[order])
         return repeats[present]
 
     def ranks(self) -> np.ndarray:
         """Each document's claim to survive; the least wins. Open first, then the earliest, then the best marked."""
         private = [self.job.recipe.sources[source].sharing != "open" for source in self.part_sources]
         table = self.read(["date", "marked_words", "id"])
-        table = table.append_column("private", pa.array(np.repeat(private, np.diff(self.offsets))))
-        table = table.append_column("undated", pc.is_null(table["date"]))
-        keys = [
-            (name, "descending" if name == "marked_words" else "ascending")
-            for name in ("private", "undated", "date", "marked_words", "id")
-        ]
+        dates = table["date"].combine_chunks().dictionary_encode()
+        earliness = pc.rank(dates.dictionary).take(dates.indices).fill_null(len(dates.dictionary) + 1).to_numpy()
+        claims = np.repeat(private, np.diff(self.offsets)).astype(np.int64) << 62 | earliness.astype(np.int64) << 32
         ranks = np.empty(len(table), np.int64)
-        ranks[pc.sort_indices(table, keys).to_numpy()] = np.arange(len(table))
+        ranks[np.lexsort((table["id"].to_numpy(), claims - table["marked_words"].to_numpy()))] = np.arange(len(table))
         return ranks

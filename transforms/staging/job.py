@@ -65,7 +65,7 @@ class Job:
         return [load_annotator(folder, self.annotating) for folder in self._annotator_folders()]
 
     def _profile(self) -> Profile:
-        self._check_worker()
+        self.check_worker()
         if self.parcel:
             return load_profile(shipping.fetch(self.store, self.parcel) / "language")
         return load_profile(self.recipe.language)
@@ -107,7 +107,7 @@ class Job:
         parcel = None if bundled else f"{STAGED}/models/{digest(job.cleaning, job.annotating)}.zip"
         return replace(job, installation=_installation_digest(), parcel=parcel)
 
-    def _check_worker(self) -> None:
+    def check_worker(self) -> None:
         if self.installation is None:
             return
         if self.installation != _installation_digest():
@@ -119,6 +119,7 @@ class Job:
 
 
 def split_key(job: Job, split: Split) -> str:
+    job.check_worker()
     _check_input(job, split)
     return digest(job.cleaning, split.source.name, digest_split(split))
 

@@ -3,12 +3,15 @@
 Reusing what is already there gives both resume after a crash and incremental refresh.
 """
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from transforms.ingest.record_tables import RECORD_COLUMNS, ROW_COST
+from transforms.storage.parquet import read_parquet
 from transforms.storage.stores import Store, read_json, write_json
 
 STAGED = "staged"
@@ -16,7 +19,7 @@ STAGED = "staged"
 
 @dataclass(frozen=True)
 class Part:
-    """A batch of cleaned documents, and the tables made from it."""
+    """A batch of records, what cleaning adds to each, and the tables made from them."""
 
     folder: str
     rows: int
@@ -26,8 +29,24 @@ class Part:
     gone: tuple[tuple[int, int, int], ...] = ()
 
     @property
-    def file(self) -> str:
+    def records_file(self) -> str:
+        return f"{self.folder}/records.parquet"
+
+    @property
+    def cleaned_file(self) -> str:
         return f"{self.folder}/cleaned.parquet"
+
+    @property
+    def work(self) -> int:
+        return self.characters + ROW_COST * self.rows
+
+    def read(self, store: Store, columns: Sequence[str]) -> pa.Table:
+        """Each column from whichever file has it."""
+        files = {name: self.records_file if name in RECORD_COLUMNS else self.cleaned_file for name in columns}
+        tables = {
+            file: read_parquet(store, file, [n for n in files if files[n] == file]) for file in set(files.values())
+        }
+        return pa.table({name: tables[file][name] for name, file in files.items()})
 
 
 @dataclass(frozen=True)
@@ -51,7 +70,7 @@ class StagedSplit:
         return f"{self.folder}/split.json"
 
     def save(self, store: Store) -> None:
-        """Call this last: it declares the split whole."""
+        """Call this last: it declares the split read."""
         write_json(store, self.index_file, {name: value for name, value in asdict(self).items() if name != "source"})
 
     @classmethod
@@ -60,14 +79,16 @@ class StagedSplit:
             return None
         saved = read_json(store, name)
         parts = tuple(Part(**{**part, "gone": tuple(map(tuple, part["gone"]))}) for part in saved["parts"])
-        if not all(store.exists(part.file) for part in parts):
+        if not all(store.exists(part.records_file) for part in parts):
             return None
         return cls(key, source, parts, saved["rejects"], tuple(saved["withdrawals"]))
 
 
 def write_staged(store: Store, name: str, table: pa.Table) -> None:
     with store.create(name) as file:
-        pq.write_table(table, file, compression="lz4", use_dictionary=False, write_statistics=False)
+        # Hashes do not compress.
+        compression = {field.name: "none" if field.type == pa.uint64() else "lz4" for field in table.schema}
+        pq.write_table(table, file, compression=compression, use_dictionary=False, write_statistics=False)
 
 
 def packed(values: np.ndarray, offsets: np.ndarray) -> pa.Array:

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from schemas.recipe import Withdrawn
-from transforms.dedup.comparison import similarity, text_of
-from transforms.dedup.fingerprints import BAND_COLUMNS, folded_words
+from transforms.dedup.comparison import similarity, texts_of
+from transforms.dedup.fingerprints import BAND_COLUMNS
 from transforms.staging.catalogue import Catalogue, id_texts
 from transforms.staging.job import digest
 from transforms.staging.parts import Part, write_staged
@@ -49,7 +49,8 @@ def causes_of(catalogue: Catalogue, withdrawn: Withdrawn) -> dict[int, Cause]:
     for part in catalogue.parts:
         entries.update({fingerprint: named[id_] for _, id_, fingerprint in part.gone if fingerprint and id_ in named})
     suspects = np.flatnonzero(np.isin(ids, np.array(list(named), np.uint64)))
-    for document, id_ in zip(suspects.tolist(), id_texts(ids[suspects], catalogue.repeats(ids)[suspects]), strict=True):
+    suspect_ids = id_texts(ids[suspects], catalogue.repeats(ids)[suspects]).to_pylist()
+    for document, id_ in zip(suspects.tolist(), suspect_ids, strict=True):
         if id_ in withdrawn.ids and int(fingerprints[document]) not in listed:
             entries.update(dict.fromkeys(fingerprints[_near_copies(catalogue, document)].tolist(), id_))
     causes = {
@@ -72,13 +73,7 @@ def _near_copies(catalogue: Catalogue, document: int) -> list[int]:
     """Including itself."""
     bands = (column.to_numpy() for column in catalogue.read(BAND_COLUMNS).columns)
     others = np.flatnonzero(np.any([band == band[document] for band in bands], axis=0))
-    texts = dict(
-        zip(
-            others.tolist(),
-            map(text_of, folded_words(catalogue.read(["text"], others)["text"].to_pylist())),
-            strict=True,
-        )
-    )
+    texts = dict(zip(others.tolist(), texts_of(catalogue.read(["text"], others)["text"].to_pylist()), strict=True))
     own = texts[int(document)]
     return [other for other, text in texts.items() if other == document or (own.letters and similarity(own, text))]
 
@@ -105,11 +100,13 @@ def apply_withdrawals(catalogue: Catalogue) -> Catalogue:
 
 def _without(catalogue: Catalogue, part: Part, rows: dict[int, Cause]) -> Part:
     """A new part in a new folder. The old folder, with every table made from it, is collected after the run."""
-    table = read_parquet(catalogue.job.store, part.file)
+    store = catalogue.job.store
+    ids = part.read(store, ["id"])["id"]
     first_rows = np.setdiff1d(np.arange(part.rows + len(part.gone)), [row for row, _, _ in part.gone])
-    newly_gone = [(int(first_rows[row]), table["id"][row].as_py(), cause.fingerprint) for row, cause in rows.items()]
+    newly_gone = [(int(first_rows[row]), ids[row].as_py(), cause.fingerprint) for row, cause in rows.items()]
     gone = tuple(sorted([*part.gone, *newly_gone]))
     folder = f"{part.folder.partition('~')[0]}~{digest(gone)}"
     smaller = replace(part, folder=folder, rows=part.rows - len(rows), gone=gone)
-    write_staged(catalogue.job.store, smaller.file, table.filter(~np.isin(np.arange(part.rows), list(rows))))
+    for old, new in ((part.records_file, smaller.records_file), (part.cleaned_file, smaller.cleaned_file)):
+        write_staged(store, new, read_parquet(store, old).filter(~np.isin(np.arange(part.rows), list(rows))))
     return smaller

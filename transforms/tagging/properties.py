@@ -164,7 +164,7 @@ class Properties:
         vectors = self._lexicon.vectors[self._entry[known]]
         size = vectors.shape[1]
         labels, codes = Characters.of([str(number) for number in range(size)]), np.tile(np.arange(size), len(known))
-        text = Characters(*_cut(labels.points.copy(), labels.offsets[codes], labels.offsets[codes + 1]))
+        text = Characters(*_cut(labels.points, labels.offsets[codes], labels.offsets[codes + 1]))
         return Values(np.repeat(known, size), text, vectors.ravel() * np.float32(Lexicon.VECTOR_UNIT))
 
     def listed(self) -> Values:
@@ -196,8 +196,7 @@ class Properties:
 
 
 def _values(owner: np.ndarray, points: np.ndarray, start: np.ndarray, end: np.ndarray) -> Values:
-    writable = np.require(points, requirements="W")  # Numba would compile again for a read-only array.
-    return Values(owner.astype(np.int64), Characters(*_cut(writable, start, end)), np.ones(len(owner), np.float32))
+    return Values(owner.astype(np.int64), Characters(*_cut(points, start, end)), np.ones(len(owner), np.float32))
 
 
 @kernel

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -23,13 +22,15 @@ class Characters:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Characters":
-        encoded = "".join(strings).encode("utf-32-le", "surrogatepass")
+        # Writable, as every other array is: Numba would compile each kernel again for one that is not.
+        encoded = bytearray("".join(strings), "utf-32-le", "surrogatepass")
         lengths = np.fromiter(map(len, strings), np.int64, len(strings))
         return cls(np.frombuffer(encoded, np.uint32), offsets_of(lengths))
 
-    def strings(self) -> list[str]:
+    def strings(self, chosen: np.ndarray | slice = slice(None)) -> list[str]:
         joined = str(self.points.data, "utf-32-le", "surrogatepass")
-        return [joined[start:end] for start, end in pairwise(self.offsets.tolist())]
+        bounds = self.offsets[:-1][chosen].tolist(), self.offsets[1:][chosen].tolist()
+        return [joined[start:end] for start, end in zip(*bounds, strict=True)]
 
     def hashes(self) -> np.ndarray:
         """A 64-bit hash of each string. Stored models depend on it, so it never changes."""

@@ -1,4 +1,4 @@
-"""Putting new forms in the place of tokens, throughout a batch."""
+"""Putting new forms in the place of tokens or other spans, throughout a batch."""
 
 from collections.abc import Sequence
 
@@ -16,24 +16,28 @@ def rewrite(
     """Token `changed[i]` becomes `forms[form[i]]`. `changed` is in order."""
     if not len(changed):
         return text, tokens
-    new = Characters.of(forms)
-    growth = np.zeros(len(tokens), np.int32)
-    growth[changed] = np.diff(new.offsets)[form] - (tokens.end - tokens.start)[changed]
-    base = text.offsets[tokens.document[changed]]
-    start, end, offsets = tokens.start, tokens.end, text.offsets
-    if growth.any():
-        shift = offsets_of(growth)
-        offsets = offsets + shift[tokens.documents]
-        start = (start + shift[:-1] - shift[tokens.documents[tokens.document]]).astype(np.int32)
-        end = start + (tokens.end - tokens.start) + growth
-    points = np.empty(offsets[-1], np.uint32)
-    _splice(
-        text.points, base + tokens.start[changed], base + tokens.end[changed], new.points, new.offsets, form, points
-    )
+    new, base = Characters.of(forms), text.offsets[tokens.document[changed]]
+    text = splice(text, base + tokens.start[changed], base + tokens.end[changed], form, new)
+    start, end = tokens.start, tokens.end
+    if (gains := np.diff(new.offsets)[form] - (end[changed] - start[changed])).any():
+        growth = np.zeros(len(tokens), np.int32)
+        growth[changed] = gains
+        shift = np.cumsum(growth, dtype=np.int32)
+        shift -= np.repeat(np.append(np.int32(0), shift)[tokens.documents[:-1]], np.diff(tokens.documents))
+        start, end = start + shift - growth, end + shift
     numbers = dict(zip(tokens.words, range(len(tokens.words)), strict=True))
     word = tokens.word.copy()
     word[changed] = np.array([numbers.setdefault(written, len(numbers)) for written in forms], np.int32)[form]
-    return Characters(points, offsets), Tokens(Words(numbers), word, start, end, tokens.sentences, tokens.documents)
+    return text, Tokens(Words(numbers), word, start, end, tokens.sentences, tokens.documents)
+
+
+def splice(text: Characters, start: np.ndarray, end: np.ndarray, form: np.ndarray, forms: Characters) -> Characters:
+    """Points `start[i]` to `end[i]` become string `form[i]` of `forms`. The spans are in order, and none is empty."""
+    growth = offsets_of(np.diff(forms.offsets)[form] - (end - start))
+    offsets = text.offsets + growth[np.searchsorted(start, text.offsets)]
+    points = np.empty(offsets[-1], np.uint32)
+    _splice(text.points, start, end, forms.points, forms.offsets, form.astype(np.int64, copy=False), points)
+    return Characters(points, offsets)
 
 
 @kernel
