@@ -3,7 +3,6 @@
 Beam's own `multi_processing` mode listens on every interface, and hangs for ever when a worker dies.
 """
 
-import json
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,13 +14,12 @@ import apache_beam as beam
 import grpc
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability import python_urns
-from apache_beam.portability.api import beam_fn_api_pb2
+from apache_beam.portability.api import beam_fn_api_pb2, endpoints_pb2
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
 from apache_beam.runners.worker import data_plane
 from apache_beam.transforms.environments import SubprocessSDKEnvironment
-from google.protobuf import json_format
 
-from beam_jobs.workers import Worker, kill
+from beam_jobs.workers import Worker, begin, kill
 from schemas.errors import KohingaError
 
 LOOPBACK = "127.0.0.1"
@@ -55,15 +53,8 @@ class _Handler(worker_handlers.GrpcWorkerHandler):
         return LOOPBACK
 
     def start_worker(self) -> None:
-        settings = {
-            "CONTROL_API_SERVICE_DESCRIPTOR": f'url: "{self.control_address}"',
-            "PIPELINE_OPTIONS": json_format.MessageToJson(self.provision_info.provision_info.pipeline_options),
-            "WORKER_ID": self.worker_id,
-        }
-        assert self._worker.stdin
-        with suppress(BrokenPipeError):  # The watch will report it.
-            self._worker.stdin.write(json.dumps(settings).encode() + b"\n")
-            self._worker.stdin.flush()
+        control = endpoints_pb2.ApiServiceDescriptor(url=self.control_address)
+        begin(self._worker, control, self.provision_info.provision_info.pipeline_options, self.worker_id)
 
     def stop_worker(self) -> None:
         pass

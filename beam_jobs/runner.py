@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from beam_jobs.workers import default_workers, started_workers
-from schemas.errors import Deferred, KohingaError, UsageError
+from schemas.errors import Deferred, KohingaError, UsageError, check_range
 from transforms.storage.file_systems import quiet_beam
 
 if TYPE_CHECKING:
@@ -67,8 +67,7 @@ def running(workers: int | None = None, beam_options: Sequence[str] = ()) -> Ite
     """A pipeline to fill, which runs on leaving. Import Beam after entering, so that workers load it meanwhile."""
     remote, dry = runner_name(beam_options), is_dry_run(beam_options)
     count = workers or default_workers()
-    if count < 1:
-        raise UsageError("--workers must be at least 1")
+    check_range("--workers", count, 1)
     with _on_a_cluster(beam_options) if remote else _locally(1 if dry else count, beam_options) as pipeline:
         yield pipeline
         if dry:

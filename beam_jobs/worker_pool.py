@@ -4,19 +4,16 @@ Beam's own pool listens on every interface, and outside its container it gives w
 """
 
 import argparse
-import json
 import signal
 import sys
-import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
 import grpc
-from google.protobuf import json_format, text_format
 
-from beam_jobs.workers import Worker, kill, started_workers
+from beam_jobs.workers import Worker, begin, kill, started_workers
 from transforms.storage.file_systems import quiet_beam
 
 with quiet_beam():
@@ -42,14 +39,7 @@ class WorkerPool(beam_fn_api_pb2_grpc.BeamFnExternalWorkerPoolServicer):
                 metadata=[("worker_id", request.worker_id)],
                 timeout=60,
             )
-        settings = {
-            "CONTROL_API_SERVICE_DESCRIPTOR": text_format.MessageToString(request.control_endpoint),
-            "PIPELINE_OPTIONS": json_format.MessageToJson(provision.info.pipeline_options),
-            "WORKER_ID": request.worker_id,
-            "no_grpc_proxy": "127.0.0.1,localhost",
-        }
-        name = (request.worker_id, request.control_endpoint.url)
-        threading.Thread(target=self._run, args=(name, settings), daemon=True).start()
+        threading.Thread(target=self._run, args=(request, provision.info.pipeline_options), daemon=True).start()
         return beam_fn_api_pb2.StartWorkerResponse()
 
     def StopWorker(self, request: Any, context: object) -> Any:
@@ -58,13 +48,11 @@ class WorkerPool(beam_fn_api_pb2_grpc.BeamFnExternalWorkerPoolServicer):
             kill(named[0])
         return beam_fn_api_pb2.StopWorkerResponse()
 
-    def _run(self, name: tuple[str, str], settings: dict[str, str]) -> None:
-        with tempfile.TemporaryDirectory(prefix="kohinga-") as scratch, started_workers(1) as (worker,):
+    def _run(self, request: Any, options: Any) -> None:
+        name = (request.worker_id, request.control_endpoint.url)
+        with started_workers(1) as (worker,):
             self._workers[name] = worker
-            assert worker.stdin
-            with suppress(BrokenPipeError):
-                worker.stdin.write(json.dumps(settings | {"TMPDIR": scratch}).encode() + b"\n")
-                worker.stdin.flush()
+            begin(worker, request.control_endpoint, options, request.worker_id)
             worker.wait()
             del self._workers[name]
 

@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -28,10 +30,12 @@ def default_workers() -> int:
 
 @contextmanager
 def started_workers(count: int) -> Iterator[list[Worker]]:
+    scratch = tempfile.TemporaryDirectory(prefix="kohinga-", ignore_cleanup_errors=True)
     environment = {
         **os.environ,
         **worker_environment(),
-        "no_grpc_proxy": "127.0.0.1",
+        "TMPDIR": scratch.name,  # A killed worker cannot tidy up.
+        "no_grpc_proxy": "127.0.0.1,localhost",
         "GRPC_VERBOSITY": "NONE",
         # Each worker has one core's worth of work; more threads only contend.
         "OMP_NUM_THREADS": "1",
@@ -55,6 +59,22 @@ def started_workers(count: int) -> Iterator[list[Worker]]:
             relay.join(5)
             with suppress(OSError), worker:
                 pass
+        scratch.cleanup()
+
+
+def begin(worker: Worker, control: Any, options: Any, name: str) -> None:
+    """Tell a started worker whom it works for. `control` and `options` are Beam's messages."""
+    from google.protobuf import json_format, text_format
+
+    settings = {
+        "CONTROL_API_SERVICE_DESCRIPTOR": text_format.MessageToString(control),
+        "PIPELINE_OPTIONS": json_format.MessageToJson(options),
+        "WORKER_ID": name,
+    }
+    assert worker.stdin
+    with suppress(BrokenPipeError):  # Whoever waits for it will find that it has died.
+        worker.stdin.write(json.dumps(settings).encode() + b"\n")
+        worker.stdin.flush()
 
 
 def kill(worker: Worker) -> None:

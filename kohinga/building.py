@@ -10,7 +10,7 @@ from beam_jobs.runner import use_file_systems
 from kohinga.progress_bars import showing_progress
 from kohinga.recipes import Request
 from kohinga.summary import Summary, summarise
-from schemas.errors import KohingaError, UsageError
+from schemas.errors import KohingaError, UsageError, check_range
 from schemas.paths import AnyPath, Paths, locations_of
 from transforms.storage import mongo_address
 from transforms.storage.snapshots import corpus_store, read_identity
@@ -54,8 +54,7 @@ def _run(
     start, recipe = time.monotonic(), request.recipe()
     if not (folder := out or recipe.output.folder):
         raise UsageError("say where the corpus goes, with --out DIR")
-    if workers is not None and workers < 1:
-        raise UsageError("--workers must be at least 1")
+    check_range("--workers", workers, 1)
     with showing_progress(progress):
         snapshot, is_new = job.build(open_store(folder), recipe, request.stored(), workers, beam_options)
     return summarise(snapshot, is_new, time.monotonic() - start)

@@ -2,16 +2,13 @@
 
 import argparse
 import gc
-import importlib
 import io
 import os
-import pkgutil
 import sys
-from collections.abc import Iterator, Sequence
-from types import ModuleType
+from collections.abc import Sequence
 from typing import NoReturn
 
-from kohinga import commands
+from kohinga.commands import build, cg, inspect, outputs, places, queries, senses, sheet, text, train, withdraw
 from schemas.errors import Deferred, KohingaError, UsageError
 
 
@@ -20,16 +17,10 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
 
-def modules_in(package: ModuleType) -> Iterator[ModuleType]:
-    for module in pkgutil.iter_modules(package.__path__):
-        if not module.ispkg:
-            yield importlib.import_module(f"{package.__name__}.{module.name}")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(prog="kohinga", description="Build, annotate and search a corpus of te reo Māori.")
     subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in modules_in(commands):
+    for module in (build, withdraw, queries, outputs, places, text, sheet, train, inspect, senses, cg):
         module.register(subcommands)
     words = list(sys.argv[1:] if arguments is None else arguments)
     split = words.index("--") if "--" in words and words[0] in ("build", "refresh", "withdraw") else len(words)

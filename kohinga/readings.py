@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from schemas.paths import AnyPath
-from transforms.morphology import constraint_grammar, sentence_ranking, storage
+from transforms.morphology import cg_scoring, cg_settling, sentence_ranking, storage
 from transforms.morphology.cg_stream import Stream
 
 
@@ -13,18 +13,18 @@ def settle_cg(model: AnyPath, stream: str, *, conllu: bool = False, name: str = 
 
     `name` is what errors call the stream.
     """
-    write = constraint_grammar.settled_conllu if conllu else constraint_grammar.settled_stream
+    write = cg_settling.settled_conllu if conllu else cg_settling.settled_stream
     return write(storage.load(Path(model)), Stream.parse(stream, name))
 
 
 def score_cg(
     model: AnyPath, stream: str, gold: AnyPath | None = None, *, name: str = "the stream"
-) -> constraint_grammar.GrammarScores:
+) -> cg_scoring.GrammarScores:
     """Judges a grammar's output, also against a CoNLL-U file if given. The result has `as_json()` and `as_text()`."""
     from transforms.morphology.treebank import read_treebank
 
     sentences = None if gold is None else read_treebank(Path(gold))
-    return constraint_grammar.score_stream(storage.load(Path(model)), Stream.parse(stream, name), sentences)
+    return cg_scoring.score_stream(storage.load(Path(model)), Stream.parse(stream, name), sentences)
 
 
 def rank_readings(model: AnyPath, readings: Sequence[Sequence[str]]) -> list[float]:

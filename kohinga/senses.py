@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from schemas.errors import UsageError, check_range
 from schemas.paths import AnyPath, Paths, paths_of
+from transforms.learning.unlabelled import texts_in, thinned
 from transforms.senses.lexicon import Lexicon, spelling_of
 from transforms.vectors.word_vectors import WordVectors
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from transforms.senses.clusters import Cluster
     from transforms.senses.comparison import Comparison
 
-_MOST_CLUSTERED = 3000
+_MOST_CLUSTERED, _TOKENS_FOR_VECTORS = 3000, 2_000_000
 
 
 def compare_sense_methods(
@@ -31,14 +32,13 @@ def compare_sense_methods(
 
     examples = read_labelled([Path(file)])
     _, given = training.rule_resources(paths_of(terms or ()), particles)
-    embedding = training.embedding_from([Path(file)], paths_of(reference), vectors)
+    embedding = training.embedding_from(texts_in(file), texts_in(reference), vectors)
     return compare(examples, folds, given | embedding.arrays, paths_of(taggers))
 
 
 def find_collocations(texts: Paths, word: str, top: int = 30, deviation: float | None = None) -> list[dict[str, Any]]:
     """The word's commonest collocates, with the mean and standard deviation of their distance, up to `deviation`."""
     from beam_jobs.collocations import count_collocations
-    from transforms.learning.unlabelled import texts_in
     from transforms.senses.collocations import statistics
 
     check_range("--top", top, 1)
@@ -58,7 +58,6 @@ def cluster_senses(
     texts: Paths, word: str, vectors: AnyPath | None = None, clusters: int | None = None
 ) -> list["Cluster"]:
     """Group the word's uses, or 3,000 drawn from them. Without `vectors`, some are counted from the texts."""
-    from transforms.learning.unlabelled import texts_in
     from transforms.senses.clusters import clusters_of
     from transforms.senses.sampling import sample_uses
     from transforms.senses.training import embedding_from
@@ -66,7 +65,7 @@ def cluster_senses(
     uses = sample_uses(texts_in(texts), _lexicon_of(word), _MOST_CLUSTERED)
     if not len(uses):
         raise UsageError(f"the text has no use of {word!r}")
-    return clusters_of(uses, embedding_from(paths_of(texts), [], vectors), clusters)
+    return clusters_of(uses, embedding_from(thinned(texts_in(texts), _TOKENS_FOR_VECTORS), [], vectors), clusters)
 
 
 def _lexicon_of(word: str) -> Lexicon:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kohinga.recipes import Request, public_path
 from schemas.errors import UsageError
-from transforms.ingest.splits import survey
+from transforms.ingest.survey import survey
 from transforms.profile import load_profile
 
 _HEAD = """# A Kohinga recipe. Paths are relative to this file. Build it with: kohinga build {name}

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import overload
 
-from schemas.errors import UsageError
+from schemas.errors import check_choice
 from schemas.paths import AnyPath, Paths, paths_of
 from schemas.records import Layout
 from transforms.cleaning.normaliser import Normaliser
@@ -60,8 +61,7 @@ def macronise(text: str | list[str], *, to: str = "macron", language: AnyPath = 
     """A document, or each in a list, in standard spelling. Its lines and spaces stay as they are."""
     if isinstance(text, str):
         return macronise([text], to=to, language=language)[0]
-    if to not in SPELLINGS:
-        raise UsageError(f"there is no spelling called {to!r}; choose from {', '.join(SPELLINGS)}")
+    check_choice("a spelling", to, SPELLINGS)
     normaliser, results = normaliser_of(language), []
     for batch in batches_of(list(text)):
         result = normaliser.normalise(batch)
@@ -88,7 +88,10 @@ def tagged_runs(
     from transforms.annotation import annotate, word_columns
     from transforms.sinks.conllu import as_conllu
 
-    annotators = annotators_of(language, models)
+    with ThreadPoolExecutor(1) as thread:  # Much of loading is unpacking, which needs no lock.
+        if models is None:
+            thread.submit(normaliser_of, language)
+        annotators = annotators_of(language, models)
     lang = None
     if tokenised:
         tokens = Tokens.of_sentences([re.findall(r"[^ \t\r]+", line) for line in text.split("\n")], one_document=True)

@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import shlex
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -79,3 +81,22 @@ def contents(corpus):
         table: pq.read_table(Path(corpus, "current", table)).sort_by([(name, "ascending") for name in order])
         for table, order in keys.items()
     }
+
+
+def run_examples(page, cli):
+    """Runs a page's commands and Python in order, and returns how many. Set-up and servers are tested elsewhere."""
+    count = 0
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        if language == "python":
+            exec(code, {})
+            count += 1
+            continue
+        for line in code.splitlines():
+            words, stdin = shlex.split(line, comments=True), ""
+            if words[0] == "echo":
+                stdin, words = words[1], words[3:]
+            if words[0] not in ("pip", "python3") and words[1] != "explore":
+                result = cli(*words[1:], stdin=stdin)
+                assert (words[0], result.status) == ("kohinga", 0), f"{line}: {result.err}"
+                count += 1
+    return count

@@ -62,3 +62,10 @@ def find_sorted(table: np.ndarray, values: np.ndarray) -> np.ndarray:
         return np.full(values.shape, -1)
     places = np.searchsorted(table, values)
     return np.where(table.take(places, mode="clip") == values, places, -1)
+
+
+def buckets_of(hashes: np.ndarray) -> tuple[np.ndarray, np.uint64]:
+    """Where the sorted hashes with each value of the top bits start, and the shift that leaves those bits."""
+    bits = len(hashes).bit_length() + 1
+    shift = np.uint64(64 - bits)
+    return offsets_of(np.bincount((hashes >> shift).astype(np.int64), minlength=1 << bits)).astype(np.uint32), shift

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 import xxhash
 
-from schemas.errors import KohingaError, UsageError
+from schemas.errors import KohingaError, UsageError, check_choice
 from transforms.storage.drafts import drafting
 
 if TYPE_CHECKING:
@@ -62,8 +62,7 @@ class Kind(Protocol):
 
 
 def module_of(kind: str) -> Kind:
-    if kind not in _MODULE_OF_KIND:
-        raise UsageError(f"there is no kind of model called {kind!r}; choose from {', '.join(_MODULE_OF_KIND)}")
+    check_choice("a kind of model", kind, _MODULE_OF_KIND)
     return cast(Kind, importlib.import_module(_MODULE_OF_KIND[kind]))
 
 

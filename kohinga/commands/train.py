@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import kohinga
-from kohinga.cli import modules_in
-from kohinga.commands import add_json_option, print_result, train_options
+from kohinga.commands import add_json_option, print_result
+from kohinga.commands.train_options import readings, senses, taggers, text
 
 
 def register(commands: Any) -> None:
@@ -18,15 +18,15 @@ def register(commands: Any) -> None:
     evaluate.add_argument("--folds", type=int, metavar="K", help="cross-validate the model's method on FILE")
     evaluate.add_argument("--plots", type=Path, metavar="DIR", help="write plots to this folder")
     evaluate.set_defaults(run=_evaluate)
-    for module in modules_in(train_options):
+    for module in (taggers, senses, readings, text):
         for kind, summary in module.KINDS.items():
             train = kinds.add_parser(kind, help=summary, description=summary, argument_default=argparse.SUPPRESS)
             train.add_argument("files", nargs="+", type=Path, metavar="FILE")
             train.add_argument("--out", required=True, type=Path, metavar="DIR", help="the model's folder")
             module.add_train_options(train, kind)
             train.set_defaults(run=_train, kind=kind)
-        if hasattr(module, "add_evaluate_options"):
-            module.add_evaluate_options(evaluate)
+    for module in (taggers, senses):
+        module.add_evaluate_options(evaluate)
 
 
 def _keywords(options: argparse.Namespace) -> dict[str, Any]:

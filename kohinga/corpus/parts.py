@@ -37,7 +37,7 @@ class Part(TokensFile):
             taken = np.repeat(self.selection.takes(self.facts), np.diff(self.offsets))
         if self.selection.language:
             column = self.column("lang")
-            taken &= column.where(pc.is_in(column.labels, pa.array([self.selection.language, ""])))
+            taken &= column.where(pc.is_in(pc.utf8_lower(column.labels), pa.array([self.selection.language, ""])))
         return taken
 
     @cached_property

@@ -1,6 +1,5 @@
 import pickle
 import shutil
-from pathlib import Path
 
 import apache_beam as beam
 import pymongo
@@ -103,9 +102,10 @@ def test_a_worker_needs_none_of_the_launchers_folders(tmp_path, own):
     job.send_models()
     shutil.rmtree(mine)
     job = pickle.loads(pickle.dumps(job))
-    found = [job.profile().identifier, job.profile().model("macrons"), *job.annotator_folders()]
+    profile = job.normaliser().profile
+    found = [profile.identifier, profile.model("macrons"), *job.annotator_folders()]
     assert list(map(models.digest, found)) == list(job.model_digests.values())
-    assert not list(Path(job.profile().folder).rglob("notes.txt"))
+    assert not list(profile.folder.rglob("notes.txt"))
 
 
 # Made up, in the shape of each runner's reports.

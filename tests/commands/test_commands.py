@@ -113,7 +113,9 @@ def test_init_dry_run_and_build(cli, tmp_path, monkeypatch):
 
 
 def test_quick_commands_import_nothing_heavy():
-    script = "import sys, kohinga; kohinga.tag('Kia ora'); print(*{'apache_beam', 'sklearn'} & set(sys.modules))"
+    heavy = {"apache_beam", "sklearn", "scipy.linalg"}
+    script = f"import sys, kohinga; kohinga.tag('Kia ora'); print(*{heavy} & set(sys.modules))"
+    subprocess.run([sys.executable, "-c", script], check=True)  # Compiling, if it is needed, imports more.
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"
     script = "import sys; from kohinga.cli import main; main(['nonsense']); print('numpy' in sys.modules)"
     assert (

@@ -14,7 +14,8 @@ from schemas.errors import UsageError
 from schemas.source import Source
 from tests.ingest.made_up import alto
 from transforms.ingest import splits
-from transforms.ingest.splits import digest_split, plan_splits, survey
+from transforms.ingest.splits import digest_split, plan_splits
+from transforms.ingest.survey import survey
 
 
 def plan(path, exclude=None, **settings):

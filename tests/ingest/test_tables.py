@@ -8,7 +8,7 @@ import pytest
 from schemas.errors import UsageError
 from tests.ingest.made_up import parquet, xlsx
 from transforms.ingest.dates import read_date
-from transforms.ingest.rows import read_rows
+from transforms.ingest.tables.rows import read_rows
 
 ROWS = [
     ["id", "date", "title", "text", "iwi"],
@@ -147,6 +147,13 @@ def test_every_sheet_is_read_or_rejected(read):
 )
 def test_dates(written, iso):
     assert read_date(written)[0] == iso
+
+
+@pytest.mark.parametrize("form", ["2018-10-10T{}", "2018-10-10 {}Z", "10/10/2018 {}", "Wed Oct 10 {} +0000 2018"])
+def test_a_time_of_day_is_more_than_the_date_says(form):
+    for time in ("20:19:24", "00:00:01", "23:59:59.250"):
+        assert read_date(form.format(time)) == ("2018-10-10", False)
+    assert read_date(form.format("00:00:00")) == ("2018-10-10", "Oct" not in form)
 
 
 def test_an_unreadable_date_stays_as_written(read):

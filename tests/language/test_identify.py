@@ -3,13 +3,16 @@
 import json
 import random
 import re
-import shlex
 import shutil
 
+import platformdirs
 import pytest
+from langid import langid
 
 import kohinga
-from tests.helpers import EXAMPLES, ROOT, by_source_id, maori_text, misread, unmarked
+from tests.helpers import EXAMPLES, ROOT, by_source_id, maori_text, misread, run_examples, unmarked
+from transforms.language import outside
+from transforms.profile import BUNDLED
 
 ENGLISH = "The committee met on Tuesday and agreed that the road should be repaired before the winter. "
 
@@ -75,9 +78,7 @@ def test_a_bilingual_page_keeps_its_maori(tmp_path):
 
 def test_the_docs_build_a_second_language(tmp_path, cli, monkeypatch):
     monkeypatch.chdir(shutil.copytree(EXAMPLES / "hawaiian", tmp_path / "hawaiian"))
-    commands = re.search(r"```sh\n(.*?)```", (ROOT / "docs/languages.md").read_text("utf-8"), re.DOTALL)[1]
-    for command in commands.splitlines():
-        assert cli(*shlex.split(command)[1:]).status == 0
+    assert run_examples(ROOT / "docs/languages.md", cli) == 3
     documents = by_source_id("corpus")
     assert [row["status"] for row in documents.values()] == ["kept", "duplicate", "kept", "other_language"]
     assert documents["1"]["text"] == documents["2"]["text"]
@@ -106,3 +107,41 @@ def test_a_bad_profile_is_one_line(tmp_path, cli, profile, message):
     result = cli("identify", "--language", tmp_path, stdin="kia ora")
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert message in result.err
+
+
+OUTSIDE = {
+    "fr": "Les enfants sont allés à la rivière avec leur grand-mère ce matin.",
+    "de": "Die Kinder sind heute Morgen mit ihrer Großmutter zum Fluss gegangen.",
+    "th": "เด็กๆไปที่แม่น้ำเมื่อเช้านี้",
+    "hi": "बच्चे आज सुबह अपनी दादी के साथ नदी पर गए और वहाँ उन्होंने मछलियाँ पकड़ीं।",
+    "zh": "孩子们今天早上和奶奶一起去了河边。",
+}
+
+
+def test_langid_names_the_languages_that_we_lack():
+    assert kohinga.identify(list(OUTSIDE.values())) == list(OUTSIDE)
+
+
+def test_our_kernel_answers_as_langid_does_with_a_cache_a_damaged_one_or_none(tmp_path, monkeypatch):
+    rng, words = random.Random(0), " ".join(OUTSIDE.values()).split()
+    texts = ["", *(" ".join(rng.choices(words, k=rng.randint(1, 9))) for _ in range(60))]
+    library = langid.LanguageIdentifier.from_modelstring(langid.model, norm_probs=True)
+    expected = [code if sure >= outside.LEAST_CONFIDENCE else "und" for code, sure in map(library.classify, texts)]
+    assert len(set(expected)) > 3
+    monkeypatch.setattr(langid.LanguageIdentifier, "from_modelstring", lambda _: unpacked.append(1) or library)
+    monkeypatch.setattr(outside, "_model", outside._model.__wrapped__)
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda _: folder)
+    unpacked, folder = [], tmp_path / "cache"
+    assert outside.ask_langid(texts) == outside.ask_langid(texts) == expected and len(unpacked) == 1
+    (file := next(folder.iterdir())).write_bytes(file.read_bytes()[:1000])
+    assert outside.ask_langid(texts) == expected
+    folder = file / "unwritable"
+    assert outside.ask_langid(texts) == expected and len(unpacked) == 3
+
+
+@pytest.mark.parametrize("model", ["language", "macrons", "pos", "senses"])
+def test_a_damaged_model_is_one_line(cli, tmp_path, model):
+    shutil.copytree(BUNDLED / "mi", tmp_path / "mi")
+    (file := min((tmp_path / "mi" / model).glob("*.npz"))).write_bytes(file.read_bytes()[:5000])
+    result = cli("tag", "--language", tmp_path / "mi", stdin="Kia ora")
+    assert (result.status, result.err.count("\n")) == (1, 1) and f"{model} is damaged" in result.err

@@ -44,11 +44,12 @@ def test_settling_drops_the_other_readings_and_nothing_else(cli, model, end):
 
 def test_a_removed_reading_never_comes_back(model):
     stream = AMBIGUOUS.replace('\t"beluda"', ';\t"beluda"')
-    assert settle_cg(model, stream, conllu=True).splitlines()[1].split("\t")[3] == "NOUN"
+    assert settle_cg(model, stream, conllu=True).splitlines()[3].split("\t")[3] == "NOUN"
 
 
 def test_settling_as_conllu(model):
-    lines = settle_cg(model, AMBIGUOUS, conllu=True).split("\n")
+    first, _, *lines = settle_cg(model, AMBIGUOUS, conllu=True).split("\n")
+    assert first == "# sent_id = 1"
     assert lines[2] == "3\tnubopazin\tnubopazi\tNOUN\t_\tCase=Gen|Number=Sing\t_\t_\t_\t_"
     assert lines[4:] == ["5\txyz" + "\t_" * 8, '6\t"\t"\tPUNCT' + "\t_" * 6, "", ""]
 

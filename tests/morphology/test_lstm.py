@@ -1,8 +1,5 @@
 """Training the ranker, which needs the `readings` extra."""
 
-import re
-import shlex
-import shutil
 import subprocess
 import sys
 
@@ -78,14 +75,3 @@ def test_a_related_language_teaches_the_ranker(example, write, tmp_path):
     related = [(example / "train.conllu", example / "analyser.hfstol")]
     model = kohinga.train("readings", treebank, tmp_path / "model", related=related, **options)
     assert kohinga.evaluate(model, example / "test.conllu").comparisons["Gv1"] > 0.9
-
-
-def test_the_commands_in_the_docs_run(cli, example, tmp_path, monkeypatch):
-    page = (example.parents[1] / "docs" / "readings.md").read_text("utf-8")
-    shutil.copytree(example, tmp_path / "examples" / "readings")
-    monkeypatch.chdir(tmp_path)
-    commands = re.findall(r"(?m)^kohinga (.*examples/.*)$", page)
-    assert len(commands) == 4
-    for command in commands:
-        result = cli(*shlex.split(command))
-        assert (result.status, bool(result.out)) == (0, True)

@@ -123,7 +123,7 @@ def test_without_the_extra_training_says_what_to_install(train, monkeypatch):
     monkeypatch.setitem(sys.modules, "jax", None)
     result = train(method="lstm")
     assert (result.status, result.err.count("\n")) == (2, 1)
-    assert "pip install 'kohinga[readings]'" in result.err
+    assert "pip install jax optax" in result.err
 
 
 @pytest.mark.parametrize("name", ["lexicon.parquet", "lattice.json", "lattice-pairs.npy"])

@@ -252,3 +252,34 @@ def test_lemmas():
     ]
     expected = passives | {base: base for base in bases}
     assert {word: keys_of(word)[2] for word in expected} == expected
+
+
+def test_letters_that_are_not_marks_compose_too():
+    assert kohinga.macronise(unicodedata.normalize("NFD", "한글")) == "한글"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_repair_reaches_into_the_next_document(seed):
+    rng = random.Random(seed)
+    pieces = [
+        "wha-\n",
+        "nau",
+        " ",
+        "\n",
+        "\r\n",
+        "@hoa",
+        "nga",
+        "¯",
+        "\u0304",
+        "Ä",
+        "\x81",
+        "https://a.nz",
+        "\xad",
+        "TE REO",
+    ]
+    texts = ["".join(rng.choices(pieces, k=rng.randrange(7))) for _ in range(200)]
+    layouts = rng.choices(list(Layout), k=len(texts))
+    together, alone = normaliser_of("mi").normalise(texts, layouts), list(map(normalise, texts, layouts))
+    assert together.text.strings() == [own.text.strings()[0] for own in alone]
+    for side in ("original_start", "original_end"):
+        assert getattr(together, side).tolist() == [place for own in alone for place in getattr(own, side).tolist()]

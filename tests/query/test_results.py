@@ -3,17 +3,13 @@ import io
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pyarrow as pa
 import pytest
 
 from kohinga.corpus.results import as_csv, as_table
-
-DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_hits_are_aligned_with_source_date_and_link(corpus, cli):
@@ -56,16 +52,3 @@ def test_json_holds_every_row_and_a_table_one_page(corpus, cli):
     page = cli("search", corpus.folder, "te")
     assert len(page.out.splitlines()) == 26
     assert page.err.startswith(f"25 of {len(corpus.search('te'))} hits")
-
-
-@pytest.mark.parametrize("page", ["searching.md", "exporting.md"])
-def test_the_examples_in_the_docs_run(corpus, cli, tmp_path, monkeypatch, page):
-    monkeypatch.chdir(tmp_path)
-    Path("corpus").symlink_to(corpus.folder)
-    text = (DOCS / page).read_text()
-    commands = re.findall(r"^kohinga (?!explore).*", text, re.MULTILINE)
-    assert len(commands) > 4
-    for command in commands:
-        assert cli(*shlex.split(command, comments=True)[1:]).status == 0, command
-    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(code, {})

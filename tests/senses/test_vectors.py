@@ -1,16 +1,20 @@
 """Word vectors, on made-up text with two topics."""
 
+import itertools
 import json
 import random
 
+import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
 import kohinga
 from kohinga.senses import cluster_senses, neighbours
-from transforms.learning.unlabelled import TextFile
+from transforms.learning.unlabelled import TextFile, batches_in, texts_in
 from transforms.senses.lexicon import Lexicon
 from transforms.senses.sampling import sample_uses
+from transforms.text.tokeniser import tokenise
+from transforms.vectors.count_vectors import _cooccurrences
 
 SEA = ["moana", "ngaru", "tātahi", "takutai", "tohorā", "whanga"]
 SCHOOL = ["kura", "kaiako", "pukapuka", "ākonga", "akomanga", "pene"]
@@ -81,3 +85,23 @@ def test_mistakes_get_one_line(cli, write, tmp_path):
         assert "not in word2vec's text format" in cli("neighbours", write("bad.vec", text), "kia").err
     assert "no use of 'pae'" in cli("senses", "cluster", short, "pae").err
     assert "Cluster 1 (1): ora" in cli("senses", "cluster", short, "kia").out
+
+
+def test_counted_company_is_that_of_a_plain_loop(write):
+    draw, words = random.Random(0), ["a", "b", "c", "d"]
+    lines = [draw.choices(words, k=draw.randrange(25)) for _ in range(30)]
+    expected = np.zeros((4, 4))
+    for line in lines:
+        for (i, one), (j, other) in itertools.permutations(enumerate(line), 2):
+            expected[words.index(one), words.index(other)] += (abs(i - j) <= 10) / abs(i - j)
+    text = TextFile(write("text.txt", "\n".join(" , ".join(line) for line in lines)))
+    assert _cooccurrences([text], words).toarray() == pytest.approx(expected, rel=1e-4)
+
+
+def test_text_is_read_alike_from_a_file_a_table_and_a_corpus(write, tmp_path):
+    lines = ["Ka rere te awa ki te moana.", "He maunga teitei tērā, nē?"]
+    table = write("text.csv", "ID;Text\n" + "".join(f"{n};{line}\n" for n, line in enumerate(lines)))
+    kohinga.build(table, tmp_path / "corpus", annotate=False)
+    for path in (write("text.txt", "\n".join(lines)), table, tmp_path / "corpus"):
+        [tokens] = batches_in(texts_in(path))
+        assert (tokens.forms(), tokens.documents.tolist()) == (tokenise(lines).forms(), [0, 8, 15])

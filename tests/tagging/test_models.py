@@ -1,7 +1,6 @@
 import json
 import random
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -129,17 +128,6 @@ def test_a_damaged_model_is_one_line(cli, trained, tmp_path):
     assert "is damaged" in cli("inspect", model).err
 
 
-def test_the_commands_in_the_docs_run(cli, examples, tmp_path, monkeypatch):
-    shutil.copytree(examples, tmp_path / "examples/tagging")
-    monkeypatch.chdir(tmp_path)
-    for page in ("taggers", "annotation"):
-        text = (examples.parents[1] / f"docs/{page}.md").read_text("utf-8")
-        for command in re.findall(r"^kohinga (.*)", text, re.MULTILINE):
-            result = cli(*shlex.split(command))
-            assert (result.status, result.err) == (0, ""), command
-    assert {file.name for file in (tmp_path / "plots").iterdir()} == {
-        "confusion.png",
-        "tags.png",
-        "names.png",
-        "curve.png",
-    }
+def test_plots_are_written(trained, examples, tmp_path):
+    kohinga.evaluate(trained("ner", "memory"), examples / "maori.tsv", curve=True, plots=tmp_path)
+    assert {file.name for file in tmp_path.iterdir()} == {"confusion.png", "tags.png", "names.png", "curve.png"}

@@ -50,13 +50,13 @@ class Split:
 
 def plan_splits(source: Source, exclude: AnyPath | None = None) -> list[Split]:
     """Nothing in the folder `exclude` is read."""
-    _check_format(source)
+    check_format(source)
     if is_mongo(source.path):
         from transforms.ingest.mongo import plan_ranges
 
         return [Split(source, size, id_range=id_range) for id_range, size in plan_ranges(source)]
     splits = []
-    for group in _groups(_units(source, exclude)):
+    for group in _groups(units_of(source, exclude)):
         size = sum(file.size for file in group)
         spans = _spans(group[0], source) if len(group) == 1 and size > LARGEST_GROUP else []
         splits += [Split(source, s.end - s.start, group, s) for s in spans] or [Split(source, size, group)]
@@ -87,39 +87,15 @@ def digest_split(split: Split) -> str:
     return digest.hexdigest()
 
 
-def survey(source: Source, exclude: AnyPath | None = None) -> Iterator[tuple[str, int, str]]:
-    """Each file's path, its size, and the name of its format or the reason why it will not be read."""
-    _check_format(source)
-    if is_mongo(source.path):
-        from transforms.ingest.mongo import collection_name, plan_ranges
-
-        yield collection_name(source), sum(size for _, size in plan_ranges(source)), "mongodb"
-        return
-    for files in _units(source, exclude):
-        for file in files:
-            try:
-                verdict = file.problem or _describe(decompressed(_entry(file, source)))
-            except Exception as error:
-                verdict = reason_for(error)
-            yield file.path, file.size, verdict
-
-
-def _units(source: Source, exclude: AnyPath | None) -> list[list[File]]:
+def units_of(source: Source, exclude: AnyPath | None) -> list[list[File]]:
     return with_pages(with_catalogue(list_files(source.path, exclude), source), source)
 
 
-def _describe(entry: Entry) -> str:
-    name = format_of(entry)
-    if name not in ARCHIVES and (check := getattr(reader_of(name), "check", None)):
-        check(entry)
-    return name
-
-
-def _entry(file: File, source: Source) -> Entry:
+def entry_of(file: File, source: Source) -> Entry:
     return Entry(file.path, read_chunks(file.location), Neighbours(source))
 
 
-def _check_format(source: Source) -> None:
+def check_format(source: Source) -> None:
     names = sorted({"mongodb", "papers-past", *(item.name for item in FORMATS), *(item.name for item in EXPORTS)})
     if source.format is not None and source.format not in names:
         nearest = get_close_matches(source.format.lower(), names, 1)
@@ -149,7 +125,7 @@ def _spans(file: File, source: Source) -> list[Span]:
     """One quick pass finds where records end, and counts lines so that a reject can name its own."""
     spans: list[Span] = []
     with suppress(Exception):  # Reading it whole will say what is wrong.
-        entry = _entry(file, source)
+        entry = entry_of(file, source)
         if decompressed(entry) is not entry or entry.head.startswith(UTF16_MARKS) or format_of(entry) in ARCHIVES:
             return []
         cutter = getattr(reader_of(format_of(entry)), "cutter", None)

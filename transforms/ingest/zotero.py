@@ -7,7 +7,7 @@ from schemas.records import Record
 from transforms.ingest.dates import date_of
 from transforms.ingest.fields import NAMES, name_key
 from transforms.ingest.files import clean_path
-from transforms.ingest.tables import Table
+from transforms.ingest.tables.headers import Table
 
 IS_EXPORT = "metadata, not text: a Zotero export, which describes the files beside it"
 

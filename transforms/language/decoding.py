@@ -36,6 +36,15 @@ def score_sentences(
 
 
 @kernel
+def _highest(values: np.ndarray) -> int:
+    """A kernel that calls `np.argmax` imports SciPy whenever it is loaded."""
+    best = 0
+    for place in range(len(values)):
+        best = place if values[place] > values[best] else best
+    return best
+
+
+@kernel
 def label_sentences(totals: np.ndarray, documents: np.ndarray, main: int, contact: int) -> np.ndarray:
     count = totals.shape[1]
     labels = np.empty(len(totals), np.uint8)
@@ -45,7 +54,7 @@ def label_sentences(totals: np.ndarray, documents: np.ndarray, main: int, contac
         best[:] = 0
         best[main] = best[contact] = PRIOR
         for sentence in range(documents[document], documents[document + 1]):
-            leader = int(np.argmax(best))
+            leader = _highest(best)
             lead, from_main, from_contact = best[leader], best[main], best[contact]
             for language in range(count):
                 score, previous = best[language], language
@@ -57,7 +66,7 @@ def label_sentences(totals: np.ndarray, documents: np.ndarray, main: int, contac
                     score, previous = from_main - BILINGUAL_SWITCH, main
                 best[language] = score + totals[sentence, language]
                 came_from[sentence, language] = previous
-        language = int(np.argmax(best))
+        language = _highest(best)
         for sentence in range(documents[document + 1] - 1, documents[document] - 1, -1):
             labels[sentence] = language
             language = came_from[sentence, language]

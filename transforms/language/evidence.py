@@ -1,6 +1,7 @@
 """What one word, out of context, says about the language around it."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -28,7 +29,7 @@ TRAITS = np.dtype(
     align=True,
 )
 
-_WORD = re.compile(r"'?[^\W\d_]+(?:[-'\u0300-\u036f]+[^\W\d_]*)*")
+_WORD = re.compile(r"'?[^\W\d_]+(?:[-']+[^\W\d_]*)*")
 _MISREAD_WORD = re.compile(r"[^\W_]*[^\W\d_]{2}[^\W_]*")
 
 
@@ -37,7 +38,9 @@ def pieces_of(word: str) -> list[str]:
     folded = fold(word.removeprefix("#"))
     if folded.isalpha():
         return [folded]
-    if not _WORD.fullmatch(folded):
+    # Many scripts write their vowels as marks, which are not letters to a pattern.
+    letters = folded if folded.isascii() else "".join(c for c in folded if unicodedata.category(c)[0] != "M")
+    if not _WORD.fullmatch(letters):
         return []
     return [piece for piece in folded.split("-") if piece.strip("'")]
 

@@ -81,7 +81,7 @@ class Identifier:
         doubtful = (
             (winner != self.main) & (fit < POOR_FIT * words) & (words >= LANGID_WORDS) & (quality < LANGID_QUALITY)
         )
-        asked = np.flatnonzero((doubtful | (winner == len(self.codes) - 1)) & ~undecided)
+        asked = np.flatnonzero(doubtful | (winner == self.codes.index(OTHER)))  # A line of Chinese is one word here.
         spans = zip(tokens.documents[asked].tolist(), tokens.documents[asked + 1].tolist(), strict=True)
         openings = (tokens.word[first : min(last, first + LANGID_TOKENS)].tolist() for first, last in spans)
         texts = [" ".join(map(tokens.words.__getitem__, opening)) for opening in openings]

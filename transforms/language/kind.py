@@ -1,7 +1,6 @@
 """Training, scoring and loading a language identifier."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from transforms.language.training import estimate
 from transforms.language.word_model import OTHER
 from transforms.learning.scoring import ScoreTable
 from transforms.profile import DEFAULT_LANGUAGE, Profile, load_profile
-from transforms.text.decoding import read_text
+from transforms.text.decoding import read_lines
 from transforms.text.tokeniser import tokenise
 from transforms.text.word_lists import word_list
 
@@ -37,7 +36,7 @@ def train(kind: str, files: Sequence[Path], out: Path, *, credit: str = "") -> N
 
 def evaluate(model: Path, file: Path) -> ScoreTable:
     """What each line of a file is taken for. The file is named for its true language."""
-    truth, lines = _language_of(file), [line for line in _lines(file) if line.strip()]
+    truth, lines = _language_of(file), [line for line in read_lines(file) if line.strip()]
     if not lines:
         raise UsageError(f"{file} is empty")
     answers = Counter(load(model).label(tokenise(lines)).document)
@@ -61,12 +60,8 @@ def _language_of(file: Path) -> str:
     return language.lower() + dash + rest
 
 
-def _lines(file: Path) -> list[str]:
-    return unicodedata.normalize("NFC", read_text(file)).splitlines()
-
-
 def _count_words(file: Path) -> Counter[str]:
-    lines = _lines(file)
+    lines = read_lines(file)
     written = word_list(lines)
     if written is None:
         written = Counter(tokenise(lines).counts())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from schemas.errors import UsageError
 from transforms.ingest.fields import name_key
-from transforms.ingest.rows import read_rows
+from transforms.ingest.tables.rows import read_rows
 from transforms.text.decoding import read_text
 
 _HEADINGS = {

@@ -1,6 +1,5 @@
 """Unlabelled text to learn from: a built corpus, a table, or plain text with a document a line."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +8,12 @@ from pathlib import Path
 from schemas.errors import UsageError
 from schemas.paths import Paths, locations_of
 from transforms.cores import in_parallel
-from transforms.ingest.rows import TABLE_SUFFIXES, tidy_rows
+from transforms.ingest.tables.rows import TABLE_SUFFIXES, tidy_rows
 from transforms.storage.snapshots import open_snapshot
 from transforms.storage.stores import Store
 from transforms.storage.tokens_file import TokensFile
 from transforms.text.batching import batches_of
-from transforms.text.decoding import read_text
+from transforms.text.decoding import read_lines
 from transforms.text.folding import HYPHENS, fold
 from transforms.text.tokeniser import tokenise
 from transforms.text.tokens import Tokens
@@ -41,7 +40,7 @@ class TextFile:
             rows = tidy_rows(self.path, [], ["text", "sentence", "left", "word", "target", "right"])
             documents = [self._text_of(row) for _, row in rows]
         else:
-            documents = unicodedata.normalize("NFC", read_text(self.path)).splitlines()
+            documents = read_lines(self.path)
         return map(tokenise, batches_of(documents))
 
     def _text_of(self, row: dict[str, str]) -> str:
@@ -81,6 +80,11 @@ def texts_in(paths: Paths) -> list[Text]:
         else:
             raise UsageError(f"{location} does not exist")
     return texts
+
+
+def thinned(texts: Sequence[Text], tokens: int) -> list[Text]:
+    """Enough of the texts, taken evenly, to hold about so many tokens."""
+    return list(texts[:: max(1, sum(text.size() for text in texts) // tokens)])
 
 
 def batches_in(texts: Sequence[Text]) -> Iterator[Tokens]:

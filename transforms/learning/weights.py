@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from transforms.arrays import find_sorted
+from transforms.arrays import buckets_of, find_sorted
 from transforms.kernels import kernel
 from transforms.text.characters import MIX
 
@@ -49,11 +49,7 @@ class Weights:
 
     @cached_property
     def _buckets(self) -> tuple[np.ndarray, np.uint64]:
-        """Where the keys with each value of the top bits start, and the shift that leaves those bits."""
-        bits = len(self.keys).bit_length() + 1
-        shift = np.uint64(64 - bits)
-        sizes = np.bincount((self.keys >> shift).astype(np.int64) + 1, minlength=2**bits + 1)
-        return np.cumsum(sizes, dtype=np.int32), shift
+        return buckets_of(self.keys)
 
 
 @kernel

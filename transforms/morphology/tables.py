@@ -91,7 +91,7 @@ def _column_order(cells: Sequence[str]) -> list[int]:
 
 
 def _sheet_rows(file: Path) -> Iterator[tuple[str, list[str]]]:
-    from transforms.ingest.rows import read_rows
+    from transforms.ingest.tables.rows import read_rows
 
     for number, row in enumerate(read_rows(file)):
         if number == 0:  # What was taken for a header may be the first reading.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_choice
 from transforms.morphology.analysers import Analyser
 from transforms.morphology.comparisons import Alternatives
 from transforms.morphology.disambiguator import Disambiguator
@@ -26,12 +26,11 @@ class Language:
 
 
 def check_method(method: str, epochs: int, seed: int) -> None:
-    if method not in METHODS:
-        raise UsageError(f"there is no method {method!r} for readings; choose from {', '.join(METHODS)}")
+    check_choice("a method for readings", method, METHODS)
     if epochs < 1 or seed < 0:
         raise UsageError("--epochs must be at least 1, and --seed at least 0")
     if method == "lstm" and not all(map(importlib.util.find_spec, ("jax", "optax"))):
-        raise UsageError("training the LSTM needs `pip install 'kohinga[readings]'`; --method lattice does without it")
+        raise UsageError("training the LSTM needs `pip install jax optax`; --method lattice does without them")
 
 
 def train_disambiguator(

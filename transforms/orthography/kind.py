@@ -1,6 +1,5 @@
 """Training, scoring and loading a macron restorer."""
 
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from transforms.cleaning.normaliser import Normaliser
 from transforms.learning.scoring import ScoreTable
 from transforms.orthography.training import learn
 from transforms.profile import DEFAULT_LANGUAGE, load_profile
-from transforms.text.decoding import read_text
+from transforms.text.decoding import read_lines
 from transforms.text.tokeniser import tokenise
 from transforms.text.word_lists import word_list
 
@@ -81,4 +80,4 @@ def score_restoration(normaliser: Normaliser, lines: list[str]) -> ScoreTable:
 
 
 def _lines(file: Path) -> list[str]:
-    return [line for line in unicodedata.normalize("NFC", read_text(file)).splitlines() if line.strip()]
+    return [line for line in read_lines(file) if line.strip()]

@@ -40,24 +40,32 @@ class Lexicon:
         return sum(self.weights.values())
 
     @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        joined = "\n".join(self.weights)
+    def _index(self) -> tuple[dict[str, str], dict[str, list[str]]]:
+        """Each bare word's heaviest spelling, and any others. A list for every word would take long to make."""
+        forms = list(self.weights)
+        joined = "\n".join(forms)
         for long, short in zip(self.vowels.long, self.vowels.short, strict=True):
-            joined = joined.replace(long, short)  # Far quicker than word by word.
-        spellings: dict[str, list[str]] = {}
-        for bare, form in zip(joined.split("\n"), self.weights, strict=False):
-            spellings.setdefault(bare, []).append(form)
-        return spellings
+            joined = joined.replace(long, short)
+        words = joined.split("\n")
+        heaviest, rivals = dict(zip(reversed(words), reversed(forms), strict=False)), dict[str, list[str]]()
+        for bare, form in zip(words, forms, strict=False):
+            if heaviest[bare] is not form:
+                rivals.setdefault(bare, []).append(form)
+        return heaviest, rivals
+
+    def _spellings(self, bare: str) -> list[str]:
+        heaviest, rivals = self._index
+        return [heaviest[bare], *rivals.get(bare, ())] if bare in heaviest else []
 
     def weight(self, form: str) -> float:
         return self.weights.get(form, 0.0)
 
     def bare_weight(self, bare: str) -> float:
-        return sum(map(self.weights.__getitem__, self._spellings.get(bare, ())))
+        return sum(map(self.weights.__getitem__, self._spellings(bare)))
 
     def spellings(self, bare: str) -> list[str]:
         """What an unmarked word may stand for, commonest first. A word that is surely long has no bare form."""
-        forms = self._spellings.get(bare, [])
+        forms = self._spellings(bare)
         if len(forms) < 2:
             return forms
         least, sure = self.weights[forms[0]] * _RIVAL_SHARE, self.surely_long(bare)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from schemas.errors import UsageError
-from transforms.ingest.rows import tidy_rows
+from transforms.ingest.tables.rows import tidy_rows
 from transforms.text.folding import fold
 
 _HEADINGS = {

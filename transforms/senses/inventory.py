@@ -1,16 +1,15 @@
 """Dictionaries of senses: a simple table, or the tables of the Open Multilingual Wordnet."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from schemas.errors import UsageError
-from transforms.ingest.rows import tidy_rows
+from transforms.ingest.tables.rows import tidy_rows
 from transforms.senses.lexicon import spelling_of
-from transforms.text.decoding import read_text
+from transforms.text.decoding import read_lines
 
 WORDNET_SUFFIX = ".tab"
 _SYNSET = re.compile(r"\d{8}-[a-z]")
@@ -33,7 +32,7 @@ class Wordnet:
         self.definitions: dict[str, list[str]] = defaultdict(list)
         self.synsets: dict[str, dict[str, None]] = defaultdict(dict)
         for file in files:
-            for number, line in enumerate(unicodedata.normalize("NFC", read_text(file)).splitlines(), 1):
+            for number, line in enumerate(read_lines(file), 1):
                 cells = line.strip().split("\t")
                 if line.strip() and not line.lstrip().startswith("#"):
                     if len(cells) < 2 or not _SYNSET.fullmatch(cells[0].strip().lower()):

@@ -35,6 +35,7 @@ def train(
     counter: "CollocationCounter | None" = None,
 ) -> None:
     """`counter` counts collocations for the hybrid method; without one they are counted in this process."""
+    from transforms.learning.unlabelled import texts_in
     from transforms.senses import training
     from transforms.senses.labelled import Example, read_labelled
 
@@ -65,7 +66,11 @@ def train(
         model = training.fitted(method, lexicon, given, examples, (), language or (None if lists else "mi"))
     else:
         examples = read_labelled(files)
-        given = training.embedding_from(files, reference, vectors, dimensions).arrays if method == DEFAULT else {}
+        given = (
+            training.embedding_from(texts_in(files), texts_in(reference), vectors, dimensions).arrays
+            if method == DEFAULT
+            else {}
+        )
         model = training.fitted(method, training.lexicon_for(method, examples), given, examples, taggers, language)
     model.save(out, _card(model, len(examples), files, options))
 

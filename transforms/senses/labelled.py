@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from schemas.errors import UsageError
 from transforms import models
-from transforms.ingest.rows import tidy_rows
+from transforms.ingest.tables.rows import tidy_rows
 from transforms.learning.unlabelled import in_context
 from transforms.senses.lexicon import GEOGRAPHIC, OTHER, Lexicon, spelling_of
 from transforms.senses.targets import Found

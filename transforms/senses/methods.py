@@ -4,7 +4,7 @@ import importlib
 from dataclasses import dataclass
 from types import ModuleType
 
-from schemas.errors import UsageError
+from schemas.errors import check_choice
 
 DEFAULT = "context"
 
@@ -67,6 +67,5 @@ _NUMBERED = {"0": "all-geographic", "1": "count", "2": "particle", "3": "weighte
 def method_named(name: str) -> str:
     """The name itself, or that of the paper's method with this number."""
     name = _NUMBERED.get(str(name).lower(), str(name).lower())
-    if name not in METHODS:
-        raise UsageError(f"there is no sense method called {name!r}; choose from {', '.join(METHODS)}")
+    check_choice("a method for senses", name, METHODS)
     return name

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from schemas.errors import UsageError
-from transforms.ingest.rows import tidy_rows
+from transforms.ingest.tables.rows import tidy_rows
 from transforms.senses.lexicon import Lexicon, spelling_of
 from transforms.senses.targets import Found, Targets
 from transforms.senses.uses import REACH, Uses

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_range
 from schemas.paths import AnyPath
-from transforms.ingest.rows import tidy_rows
-from transforms.learning.unlabelled import texts_in
+from transforms.ingest.tables.rows import tidy_rows
+from transforms.learning.unlabelled import Text
 from transforms.senses import rules
 from transforms.senses.embedding import Embedding
 from transforms.senses.labelled import Example, forms_of, lexicon_of, read_labelled, senses_of, uses_of
@@ -21,7 +21,7 @@ DIMENSIONS = 200
 
 
 def embedding_from(
-    texts: Sequence[Path], reference: Sequence[Path], vectors: AnyPath | None, dimensions: int | None = None
+    texts: Sequence[Text], reference: Sequence[Text], vectors: AnyPath | None, dimensions: int | None = None
 ) -> Embedding:
     """The given vectors, or else ones counted from all the text."""
     if vectors and (reference or dimensions):
@@ -30,9 +30,8 @@ def embedding_from(
         return Embedding.of(WordVectors.load(Path(vectors)))
     from transforms.vectors.count_vectors import count_vectors
 
-    if dimensions is not None and not 1 <= dimensions <= MOST_DIMENSIONS:
-        raise UsageError(f"--dimensions must be from 1 to {MOST_DIMENSIONS}")
-    return Embedding.of(count_vectors(texts_in([*texts, *reference]), dimensions or DIMENSIONS))
+    check_range("--dimensions", dimensions, 1, MOST_DIMENSIONS)
+    return Embedding.of(count_vectors([*texts, *reference], dimensions or DIMENSIONS))
 
 
 def split_rule_files(files: Sequence[Path]) -> tuple[list[Path], list[Example]]:

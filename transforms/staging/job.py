@@ -62,7 +62,7 @@ class Job:
         return load_normaliser(self._profile().folder, self.cleaning)
 
     def annotators(self) -> list[models.Annotator]:
-        return [load_annotator(folder, self.annotating) for folder in self._annotator_folders()]
+        return [load_annotator(folder, self.annotating) for folder in self.annotator_folders()]
 
     def _profile(self) -> Profile:
         self.check_worker()
@@ -70,7 +70,7 @@ class Job:
             return load_profile(shipping.fetch(self.store, self.parcel) / "language")
         return load_profile(self.recipe.language)
 
-    def _annotator_folders(self) -> list[Path]:
+    def annotator_folders(self) -> list[Path]:
         profile = self._profile()
         if self.parcel:
             return sorted(profile.folder.parent.glob("annotators/*"))

@@ -1,6 +1,5 @@
 """Taking a user's own language and models to workers that share no disk with the launcher."""
 
-import os
 import tempfile
 import zipfile
 from collections.abc import Mapping
@@ -24,8 +23,7 @@ def send(store: Store, name: str, contents: Mapping[str, Path]) -> None:
 def fetch(store: Store, name: str) -> Path:
     """Once for each process. A parcel is named for its content."""
     if name not in _fetched:
-        # A worker pool names each worker's folder only after `tempfile` has chosen its default.
-        folder = tempfile.TemporaryDirectory(prefix="kohinga-", dir=os.environ.get("TMPDIR") or None)
+        folder = tempfile.TemporaryDirectory(prefix="kohinga-")
         with store.open(name) as file, zipfile.ZipFile(file) as parcel:
             parcel.extractall(folder.name)
         _fetched.setdefault(name, folder)

@@ -35,5 +35,5 @@ def write_text(pieces: Iterable[str | bytes | memoryview], out: AnyPath | None =
         with path.open("wb") as file:
             file.writelines(encoded)
     else:
-        with drafting(out) as draft, draft.open("wb") as file:
+        with drafting(out) as draft, draft.open("wb", buffering=1 << 20) as file:
             file.writelines(encoded)

@@ -55,10 +55,11 @@ def _known_addresses() -> list[str]:
 def _with_secrets(public: str) -> str:
     """The whole address if we were given it, or else with the password that its user has on that server."""
     known = {without_secrets(address): address for address in _known_addresses()}
-    if known.get(public, public) != public:
-        return known[public]
-    login = _login(public)
-    return public.replace(login, {_login(shown): _login(whole) for shown, whole in known.items()}.get(login, login), 1)
+    same_user = [shown for shown, whole in known.items() if shown != whole and _login(shown) == _login(public)]
+    if public in same_user or not same_user:
+        return known.get(public, public)
+    nearest = max(same_user, key=lambda shown: public.startswith(shown.partition("?")[0]))
+    return public.replace(_login(public), _login(known[nearest]), 1)
 
 
 def _login(address: str) -> str:

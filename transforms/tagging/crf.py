@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transforms.arrays import offsets_of
+from transforms.arrays import buckets_of
 from transforms.tagging import crf_kernels as kernels
 from transforms.tagging.features import NAME, REACH, is_of_one_word, parse
 from transforms.tagging.lanes import LANES
@@ -46,10 +46,7 @@ class _WeightTable:
         self._keys = hashes[first]
         self.rows = np.zeros((len(self._keys), width), np.float32)
         self.rows[np.cumsum(first[:-1]) - 1, states["tag"]] = states["weight"]
-        bits = len(self._keys).bit_length() + 1
-        self._shift = np.uint64(64 - bits)
-        sizes = np.bincount((self._keys >> self._shift).astype(np.int64), minlength=1 << bits)
-        self._buckets = offsets_of(sizes).astype(np.uint32)
+        self._buckets, self._shift = buckets_of(self._keys)
 
     def find(self, hashes: np.ndarray) -> np.ndarray:
         return kernels.find(self._keys, self._buckets, self._shift, hashes.ravel()).reshape(hashes.shape)
@@ -90,7 +87,9 @@ class Crf:
         back[:, :tags] = onward[:, :tags].T
         for span, sentences, scores in self._scores(tokens):
             kernels.below_best(scores, tags)
-            result[span] = kernels.best_marginals(np.exp(np.minimum(scores, 0)), sentences, onward, back)
+            odds = np.exp(np.minimum(scores, 0))
+            before, after = kernels.beliefs(odds, sentences, onward, 1), kernels.beliefs(odds, sentences, back, -1)
+            result[span] = kernels.best_shares(before * odds * after, tags)
         return result
 
     def _scores(self, tokens: Tokens) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:

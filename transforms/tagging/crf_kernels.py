@@ -123,31 +123,31 @@ def below_best(scores: np.ndarray, tags: int) -> None:
 
 
 @kernel
-def _step(beliefs: np.ndarray, source: np.uint64, target: np.uint64, odds: np.ndarray, steps: np.ndarray) -> None:
-    """What the tokens from `source` outwards say of each tag of its neighbour, `target`."""
-    total = np.float32(0)
-    for lane in range(0, len(steps), LANES):
-        reached = spread(0)
-        for tag in range(len(steps)):
-            share = beliefs[source, tag] * odds[source, tag]
-            reached = plus(reached, times(spread(share), load(steps, tag, lane)))
-            total += share if lane == 0 else np.float32(0)
-        store(beliefs, target, lane, times(reached, spread(1 / total)))
+def beliefs(odds: np.ndarray, sentences: np.ndarray, steps: np.ndarray, direction: int) -> np.ndarray:
+    """Half of the forward-backward algorithm: what the tokens on one side say of each tag, up to a factor."""
+    tags, result, shares = len(steps), np.ones_like(odds), np.empty_like(odds[:1])
+    for sentence in range(len(sentences) - 1):
+        start, last = sentences[sentence], sentences[sentence + 1] - 1
+        for token in range(start, last) if direction > 0 else range(last, start, -1):
+            for lane in range(0, tags, LANES):
+                store(shares, 0, lane, times(load(result, token, lane), load(odds, token, lane)))
+            best = np.float32(1e-30)
+            for tag in range(tags):
+                best = max(best, shares[0, tag])
+            for lane in range(0, tags, LANES):
+                reached = spread(0)
+                for tag in range(tags):
+                    reached = plus(reached, times(spread(shares[0, tag]), load(steps, tag, lane)))
+                store(result, token + direction, lane, times(reached, spread(np.float32(1) / best)))
+    return result
 
 
 @kernel
-def best_marginals(odds: np.ndarray, sentences: np.ndarray, onward: np.ndarray, back: np.ndarray) -> np.ndarray:
-    """The probability of each token's likeliest tag, by the forward-backward algorithm."""
-    forward, backward, result = np.ones_like(odds), np.ones_like(odds), np.empty(len(odds))
-    for sentence in range(len(sentences) - 1):
-        start, last = sentences[sentence], sentences[sentence + 1] - 1
-        for step in range(last - start):
-            _step(forward, np.uint64(start + step), np.uint64(start + step + 1), odds, onward)
-            _step(backward, np.uint64(last - step), np.uint64(last - step - 1), odds, back)
+def best_shares(odds: np.ndarray, tags: int) -> np.ndarray:
+    result = np.empty(len(odds))
     for token in range(len(odds)):
         best = total = np.float32(0)
-        for tag in range(len(onward)):
-            share = forward[token, tag] * odds[token, tag] * backward[token, tag]
-            best, total = max(best, share), total + share
+        for tag in range(tags):
+            best, total = max(best, odds[token, tag]), total + odds[token, tag]
         result[token] = best / total
     return result

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_range
 from transforms.tagging.crf import CrfWeights
 from transforms.tagging.memory import Memory, column_names
 from transforms.tagging.tagger import Tagger, read_list
@@ -29,8 +29,7 @@ class View:
 
 def view(model: Path, top: int, tag: str | None) -> View:
     tagger = Tagger.load(model)
-    if top < 1:
-        raise UsageError("--top must be at least 1")
+    check_range("--top", top, 1)
     if tag is not None and tag not in tagger.tags:
         raise UsageError(f"{model} has no tag {tag}; it has {' '.join(sorted(tagger.tags))}")
     if "memory" in tagger.parts:

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_choice
 from schemas.paths import AnyPath, Paths, paths_of
 from transforms import models
 from transforms.tagging.features import PRESETS
@@ -125,10 +125,8 @@ def evaluate(
 
 
 def _check_options(kind: str, method: str, features: str, unlabelled: bool, names: bool, pos_model: bool) -> None:
-    if method not in _METHODS:
-        raise UsageError(f"a {kind} model has no method {method!r}; choose from {', '.join(_METHODS)}")
-    if features not in PRESETS:
-        raise UsageError(f"there are no features called {features!r}; choose from {', '.join(PRESETS)}")
+    check_choice("a method for taggers", method, _METHODS)
+    check_choice("a set of features", features, PRESETS)
     if method == "memory" and (unlabelled or features != "default"):
         raise UsageError("--features and --unlabelled apply to --method crf")
     if features != "default" and (unlabelled or names):

@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 
 from schemas.errors import UsageError
-from transforms.ingest.rows import TABLE_SUFFIXES, read_rows
+from transforms.ingest.tables.rows import TABLE_SUFFIXES, read_rows
 from transforms.tagging.names import Name
 from transforms.text.decoding import read_text
 from transforms.text.tokeniser import tokenise

@@ -10,7 +10,7 @@ from transforms.arrays import offsets_of
 from transforms.kernels import kernel
 
 MIX = np.uint64(0x9E3779B97F4A7C15)  # Joins hashes. Stored models and fingerprints depend on it.
-_UNSET = 0xFFFFFFFF
+_UNSET = 0xFFFFFFFF  # Tables hold the complement, so that one starts as zeros, which cost nothing.
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ class CharacterTable:
 
     def __init__(self, function: Callable[[str], int]) -> None:
         self._function = function
-        self._values = np.full(0x110000, _UNSET, np.uint32)
+        self._values = np.zeros(0x110000, np.uint32)
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         values = np.empty(len(points), np.uint32)
         if _look_up(self._values, points, values):
             for point in np.flatnonzero(np.bincount(points[values == _UNSET])).tolist():
-                self._values[point] = self._function(chr(point))
+                self._values[point] = self._function(chr(point)) ^ _UNSET
             _look_up(self._values, points, values)
         return values
 
@@ -74,7 +74,7 @@ class CharacterTable:
 def _look_up(table: np.ndarray, points: np.ndarray, values: np.ndarray) -> bool:
     missing = False
     for i in range(len(points)):
-        value = table[points[i]]
+        value = ~table[points[i]]
         values[i] = value
         missing |= value == _UNSET
     return missing

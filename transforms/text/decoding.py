@@ -1,6 +1,7 @@
 """Bytes to text, in the encodings that our users have."""
 
 import sys
+import unicodedata
 from pathlib import Path
 
 from schemas.errors import UsageError
@@ -37,3 +38,7 @@ def read_input(file: str | Path | None) -> str:
         return decode(sys.stdin.buffer.read())
     except ValueError as error:
         raise UsageError(f"standard input is {error}") from None
+
+
+def read_lines(file: Path) -> list[str]:
+    return unicodedata.normalize("NFC", read_text(file)).splitlines()

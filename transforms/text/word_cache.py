@@ -21,7 +21,7 @@ class WordCache:
     def __init__(self, compute: Callable[[list[str]], np.ndarray], capacity: int = 300_000) -> None:
         self._compute = compute
         self._capacity = capacity
-        self._slots = np.zeros((1 << (2 * capacity - 1).bit_length(), 2), np.uint64)  # A hash, and its row plus one.
+        self._slots = np.zeros((0, 2), np.uint64)  # A hash, and its row plus one.
         self._count = 0
         self._rows: np.ndarray | None = None
         self._lock = threading.Lock()  # Runners share one model between threads.
@@ -33,6 +33,7 @@ class WordCache:
         with self._lock:
             if self._count + len(words) > self._capacity:
                 self._slots[:], self._count = 0, 0
+            self._make_room(self._count + len(words))
             places, unseen = _place(self._slots, hashes, self._count)
             if len(unseen):
                 first, self._count = self._count, self._capacity  # If the work fails, the next call starts afresh.
@@ -43,6 +44,13 @@ class WordCache:
                 self._rows[first : self._count] = rows
             assert self._rows is not None
             return self._rows.take(places, axis=0)
+
+    def _make_room(self, words: int) -> None:
+        """The slots grow with use, since touching a large table for the first time is slow."""
+        if 2 * words > len(self._slots):
+            known = self._slots[self._slots[:, 1] > 0]
+            self._slots = np.zeros((1 << min(8 * words, 2 * self._capacity).bit_length(), 2), np.uint64)
+            _place(self._slots, known[np.argsort(known[:, 1]), 0], 0)
 
 
 @kernel

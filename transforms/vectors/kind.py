@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from schemas.errors import UsageError
+from schemas.errors import UsageError, check_choice, check_range
 from transforms import models
-from transforms.ingest.rows import tidy_rows
+from transforms.ingest.tables.rows import tidy_rows
 from transforms.learning.scoring import ScoreTable
 from transforms.learning.unlabelled import Text, batches_in, texts_in
 from transforms.text.characters import hashes_of
@@ -42,10 +42,8 @@ def train(
     min_count: int = 3,
     workers: int = 1,
 ) -> None:
-    if method not in METHODS:
-        raise UsageError(f"there is no method for vectors called {method!r}; choose from {', '.join(METHODS)}")
-    if not 1 <= dimensions <= MOST_DIMENSIONS:
-        raise UsageError(f"--dimensions must be from 1 to {MOST_DIMENSIONS}")
+    check_choice("a method for vectors", method, METHODS)
+    check_range("--dimensions", dimensions, 1, MOST_DIMENSIONS)
     if min(1 if epochs is None else epochs, min_count, workers) < 1:
         raise UsageError("--epochs, --min-count and --workers must be 1 or more")
     from gensim.models import FastText

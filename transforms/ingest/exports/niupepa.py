@@ -7,7 +7,8 @@ from schemas.records import Layout, Record
 from transforms.ingest.fields import Export, Fields
 from transforms.ingest.printed import join_blocks
 
-_LINE_END = re.compile(r"\n(?:[ \t]*</?p>)+\n?|(?:</?p>)+\n?|<br ?/?>\n?", re.IGNORECASE)
+# Each choice starts with a plain character, which lets the search skip ahead.
+_LINE_END = re.compile(r"\n(?:[ \t]*</?[pP]>)+\n?|</?[pP]>(?:</?[pP]>)*\n?|<[bB][rR] ?/?>\n?")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _BLANK_LINES = re.compile(r"\n(?:[ \t]*\n)+")
 _DOCUMENT = re.compile(r"[?&]d=([\w.]+)")

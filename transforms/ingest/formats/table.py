@@ -10,7 +10,9 @@ from transforms.ingest.exports import known_names, table_converter
 from transforms.ingest.exports.tweets import IDS_ONLY, only_ids
 from transforms.ingest.fields import Convert
 from transforms.ingest.limits import Unreadable
-from transforms.ingest.tables import Table, find_header, is_spaced, tables_in
+from transforms.ingest.tables import tables_in
+from transforms.ingest.tables.delimited import find_header, is_spaced
+from transforms.ingest.tables.headers import Table
 
 
 def read(entry: Entry) -> Results:

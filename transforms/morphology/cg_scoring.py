@@ -1,22 +1,20 @@
-"""Settling what a constraint grammar left ambiguous, and scoring what it did."""
+"""Scoring what a constraint grammar did."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 from rapidfuzz.distance import Indel
 
 from schemas.errors import UsageError
 from transforms.learning.scoring import percent
 from transforms.morphology.accuracy import Accuracy, accuracy, percent_table
+from transforms.morphology.cg_settling import Analyses, analyses_in, pick
 from transforms.morphology.cg_stream import Stream
 from transforms.morphology.comparisons import Pair
-from transforms.morphology.disambiguator import CONTEXT, Choices, Disambiguator
-from transforms.morphology.lexicon import Candidate
-from transforms.morphology.reading import Analysis, Reading, Sentence, nearest, tag_set
+from transforms.morphology.disambiguator import CONTEXT, Disambiguator
+from transforms.morphology.reading import Reading, Sentence, nearest, tag_set
 
-Analyses = tuple[Analysis, ...]
 _DISPUTES_SHOWN = 20
 
 
@@ -51,36 +49,12 @@ class GrammarScores:
         return "\n\n".join(parts)
 
 
-def settled_stream(model: Disambiguator, stream: Stream) -> str:
-    """The stream as it was written, less the readings that were not picked."""
-    dropped = {
-        line
-        for cohort, picked in zip(stream.cohorts, _pick(model, stream, _analyses(model, stream)), strict=True)
-        for number, reading in enumerate(cohort.analysed(removed=False))
-        if number != picked.source
-        for line in reading.lines
-    }
-    return "".join(line for number, line in enumerate(stream.lines) if number not in dropped)
-
-
-def settled_conllu(model: Disambiguator, stream: Stream) -> str:
-    picks = _pick(model, stream, _analyses(model, stream))
-    lines = []
-    for start, end in stream.spans():
-        for place in range(start, end):
-            cells = [str(place - start + 1), stream.cohorts[place].form, *picks[place].reading]
-            cells.insert(4, "_")
-            lines.append("\t".join(cell.replace("\t", " ") or "_" for cell in cells) + "\t_" * 4 + "\n")
-        lines.append("\n")
-    return "".join(lines)
-
-
 def score_stream(model: Disambiguator, stream: Stream, gold: Sequence[Sentence] | None) -> GrammarScores:
-    left, removed = _analyses(model, stream), _analyses(model, stream, removed=True)
+    left, removed = analyses_in(model, stream), analyses_in(model, stream, removed=True)
     if not any(removed):  # An untraced stream does not show its removals, but the model's analyser does.
         removed = [_others(model.analyser.analyses(c.form), own) for c, own in zip(stream.cohorts, left, strict=True)]
-    settled = [candidate.reading for candidate in _pick(model, stream, left)]
-    free = _pick(model, stream, [own + others for own, others in zip(left, removed, strict=True)])
+    settled = [candidate.reading for candidate in pick(model, stream, left)]
+    free = pick(model, stream, [own + others for own, others in zip(left, removed, strict=True)])
     disputes = [
         {"line": cohort.line + 1, "form": cohort.form, **picked.reading._asdict()}
         for cohort, picked, own, reading in zip(stream.cohorts, free, left, settled, strict=True)
@@ -100,22 +74,9 @@ def score_stream(model: Disambiguator, stream: Stream, gold: Sequence[Sentence] 
     )
 
 
-def _analyses(model: Disambiguator, stream: Stream, removed: bool = False) -> list[Analyses]:
-    analysis = model.analyser.mapping.analysis
-    return [tuple(analysis(cohort.form, r.parts) for r in cohort.analysed(removed)) for cohort in stream.cohorts]
-
-
 def _others(analyses: Analyses, left: Analyses) -> Analyses:
     readings = {analysis.reading for analysis in left}
     return tuple(analysis for analysis in analyses if analysis.reading not in readings)
-
-
-def _pick(model: Disambiguator, stream: Stream, analyses: Sequence[Analyses]) -> list[Candidate]:
-    numbers: dict[tuple[str, Analyses], int] = {}
-    forms = (cohort.form for cohort in stream.cohorts)
-    word = np.array([numbers.setdefault(key, len(numbers)) for key in zip(forms, analyses, strict=True)])
-    choices: list[Choices] = [model.choices_among(*key) for key in numbers]
-    return model.pick(choices, word, np.array(stream.sentences())).each()
 
 
 def _removals(model: Disambiguator, stream: Stream, settled: list[Reading], removed: list[Analyses]) -> list[Pair]:
@@ -162,7 +123,7 @@ def _accuracy(
         return readings[nearest(readings, answers[place])[0]]
 
     rows: dict[str, Sequence[Reading] | dict[int, Reading]] = {
-        "first_reading_left": [c.reading for c in _pick(model, stream, [own[:1] for own in left])],
+        "first_reading_left": [c.reading for c in pick(model, stream, [own[:1] for own in left])],
         "settled": settled,
         "best_reading_left": {place: best(place, left[place]) for place in answers},
         "best_before_grammar": {place: best(place, left[place] + removed[place]) for place in answers},
