@@ -26,13 +26,17 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
-def run_command(command: Sequence[object]) -> Run:
-    """Wall time, and the most resident memory that the command and its descendants held at once."""
+def run_command(command: Sequence[object], quiet: bool = False) -> Run:
+    """Wall time, and the most resident memory that the command and its descendants held at once.
+
+    When `quiet`, its standard output is thrown away.
+    """
     start, peak = time.perf_counter(), 0
-    with psutil.Popen([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+    streams = {"stdout": subprocess.DEVNULL if quiet else subprocess.PIPE, "stderr": subprocess.PIPE}
+    with psutil.Popen([str(word) for word in command], **streams) as process:
         while True:
             try:
-                output = process.communicate(timeout=0.1)[0].decode()
+                output = b"".join(filter(None, reversed(process.communicate(timeout=0.1)))).decode()
                 break
             except subprocess.TimeoutExpired:
                 with suppress(psutil.NoSuchProcess):
