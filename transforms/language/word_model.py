@@ -11,6 +11,7 @@ import numpy as np
 
 from transforms import models
 from transforms.arrays import find_sorted, offsets_of, owners_of, ranges
+from transforms.kernels import kernel
 from transforms.text.characters import Characters, hashes_of
 
 ORDER = 4
@@ -89,4 +90,14 @@ class WordModel:
             found = (places := find_sorted(self.histories, wanted[~found] >> np.uint64(16))) >= 0
             costs[waiting[found]] += self.backoff_costs[places[found]]
         costs[waiting, :-1] += round(UNSEEN_LETTER_COST / STEP)  # Another script is surely another language.
-        return np.add.reduceat(costs[inverse], offsets[:-1], axis=0, dtype=np.float32) * np.float32(STEP)
+        return _sum_rows(costs, inverse, offsets) * np.float32(STEP)
+
+
+@kernel
+def _sum_rows(table: np.ndarray, rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
+    for run in range(len(sums)):
+        for i in range(offsets[run], offsets[run + 1]):
+            for column in range(table.shape[1]):
+                sums[run, column] += table[rows[i], column]
+    return sums

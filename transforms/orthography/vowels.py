@@ -27,7 +27,7 @@ class Vowels:
         self._pair = re.compile("|".join(f"{vowel}(?={vowel})" for vowel in self.short) or "(?!)")
 
     def bare(self, word: str) -> str:
-        return word.translate(self._shorten)
+        return word if word.isascii() else word.translate(self._shorten)
 
     def with_macrons(self, word: str) -> str:
         """`Mäori` gives `Māori`."""

@@ -10,7 +10,6 @@ from transforms.arrays import offsets_of
 from transforms.kernels import kernel
 
 MIX = np.uint64(0x9E3779B97F4A7C15)  # Joins hashes. Stored models and fingerprints depend on it.
-_UNSET = 0xFFFFFFFF  # Tables hold the complement, so that one starts as zeros, which cost nothing.
 
 
 @dataclass(frozen=True)
@@ -59,25 +58,23 @@ class CharacterTable:
 
     def __init__(self, function: Callable[[str], int]) -> None:
         self._function = function
-        self._values = np.zeros(0x110000, np.uint32)
+        self._values = np.zeros(0x110000, np.uint32)  # Each value plus one, so that zero is unknown.
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        values = np.empty(len(points), np.uint32)
-        if _look_up(self._values, points, values):
-            for point in np.flatnonzero(np.bincount(points[values == _UNSET])).tolist():
-                self._values[point] = self._function(chr(point)) ^ _UNSET
-            _look_up(self._values, points, values)
+        values, done = np.empty(len(points), np.uint32), 0
+        while (done := _look_up(self._values, points, values, done)) < len(points):
+            self._values[points[done]] = self._function(chr(points[done])) + 1
         return values
 
 
 @kernel
-def _look_up(table: np.ndarray, points: np.ndarray, values: np.ndarray) -> bool:
-    missing = False
-    for i in range(len(points)):
-        value = ~table[points[i]]
-        values[i] = value
-        missing |= value == _UNSET
-    return missing
+def _look_up(table: np.ndarray, points: np.ndarray, values: np.ndarray, start: int) -> int:
+    """It stops at the first point that the table lacks, and returns that place."""
+    for i in range(np.uint64(start), np.uint64(len(points))):
+        if not table[points[i]]:
+            return int(np.int64(i))
+        values[i] = table[points[i]] - 1
+    return len(points)
 
 
 @kernel

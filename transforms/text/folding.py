@@ -28,4 +28,4 @@ _FOLDS = _Folds()
 
 def fold(text: str) -> str:
     """`Ōtaki`, `Ötaki` and `OTAKI` all give `otaki`. The length never changes."""
-    return text.translate(_FOLDS)
+    return text.lower() if text.isascii() and "`" not in text else text.translate(_FOLDS)
