@@ -115,7 +115,7 @@ def model_cases(data: Path, work: Path, size: str) -> Iterator[Case]:
     treebank = _sized(data / "annotated/ud_sme_giella/sme_giella-ud-train.conllu", "readings/train.conllu", work, size)
     table = EXAMPLES / "readings/readings.tsv" if size == SMALL else data / "annotated/uralic_readings/sme.tsv"
     hansard = texts.hansard(data)
-    lines = {SMALL: hansard[:10], REAL: hansard, LARGE: stitched(hansard, 140_000, 36, random.Random(0))}[size]
+    lines = {SMALL: hansard[-10:], REAL: hansard, LARGE: stitched(hansard, 140_000, 36, random.Random(0))}[size]
     (text := work / "mi.txt").write_text("\n".join(lines), "utf-8")
     english = Path(shutil.copy(EXAMPLES / "senses/english.txt", work / "en.txt"))
     trainings: dict[str, tuple[str, list[Path], dict[str, object]]] = {
