@@ -6,6 +6,7 @@ Beam's own `multi_processing` mode listens on every interface, and hangs for eve
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 from unittest import mock
@@ -16,10 +17,10 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.portability import python_urns
 from apache_beam.portability.api import beam_fn_api_pb2, endpoints_pb2
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
-from apache_beam.runners.worker import data_plane
+from apache_beam.runners.worker import data_plane, statesampler
 from apache_beam.transforms.environments import SubprocessSDKEnvironment
 
-from beam_jobs.workers import Worker, begin, kill
+from beam_jobs.workers import Workers, begin, kill
 from schemas.errors import KohingaError
 
 LOOPBACK = "127.0.0.1"
@@ -44,24 +45,29 @@ def _ending_quietly(owner: type, name: str) -> Any:
     return mock.patch.object(owner, name, quiet)
 
 
+def prompt_step_ends() -> Any:
+    """A step ends only when the thread that times it next wakes, which by default takes up to 200 ms."""
+    return mock.patch.object(statesampler, "StateSampler", partial(statesampler.StateSampler, sampling_period_ms=10))
+
+
 class _Handler(worker_handlers.GrpcWorkerHandler):
-    def __init__(self, worker: Worker, *arguments: Any) -> None:
+    def __init__(self, workers: Workers, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._worker, self.closing = worker, False
+        self._workers, self.closing = workers, False
 
     def host_from_worker(self) -> str:
         return LOOPBACK
 
     def start_worker(self) -> None:
         control = endpoints_pb2.ApiServiceDescriptor(url=self.control_address)
-        begin(self._worker, control, self.provision_info.provision_info.pipeline_options, self.worker_id)
+        begin(self._workers, control, self.provision_info.provision_info.pipeline_options, self.worker_id)
 
     def stop_worker(self) -> None:
         pass
 
     def close(self) -> None:
         self.closing = True
-        kill(self._worker)  # Every step has answered, or the run has failed: there is nothing to wait for.
+        kill(self._workers)  # Every step has answered, or the run has failed: there is nothing to wait for.
         super().close()
 
     def fail_requests(self) -> None:
@@ -70,17 +76,18 @@ class _Handler(worker_handlers.GrpcWorkerHandler):
 
 
 class LocalRunner(FnApiRunner):
-    def __init__(self, workers: list[Worker]) -> None:
+    def __init__(self, workers: Workers | None) -> None:
         super().__init__(default_environment=SubprocessSDKEnvironment("kohinga") if workers else None)
-        self._processes = workers
+        self._workers = workers
         self._handlers: list[_Handler] = []
         self._death: int | None = None
 
     def run_pipeline(self, pipeline: Any, options: Any) -> Any:
-        if not self._processes:
-            return super().run_pipeline(pipeline, options)
+        if not self._workers:
+            with prompt_step_ends():
+                return super().run_pipeline(pipeline, options)
         finished = threading.Event()
-        threading.Thread(target=self._watch, args=(finished,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(self._workers, finished), daemon=True).start()
         environments = worker_handlers.WorkerHandler._registered_environments
         try:
             with (
@@ -90,7 +97,9 @@ class LocalRunner(FnApiRunner):
                 ),
                 _ending_quietly(worker_handlers.ControlConnection, "_read"),
                 _ending_quietly(data_plane._GrpcDataChannel, "_read_inputs"),
-                mock.patch.dict(environments, {python_urns.SUBPROCESS_SDK: (self._attach, bytes)}),
+                mock.patch.dict(
+                    environments, {python_urns.SUBPROCESS_SDK: (partial(self._attach, self._workers), bytes)}
+                ),
             ):
                 return super().run_pipeline(pipeline, options)
         except Exception:
@@ -102,15 +111,15 @@ class LocalRunner(FnApiRunner):
             self._fail_requests()
             finished.set()
 
-    def _attach(self, payload: bytes, *arguments: Any) -> _Handler:
-        self._handlers.append(_Handler(self._processes[len(self._handlers)], *arguments))
+    def _attach(self, workers: Workers, payload: bytes, *arguments: Any) -> _Handler:
+        self._handlers.append(_Handler(workers, *arguments))
         return self._handlers[-1]
 
-    def _watch(self, finished: threading.Event) -> None:
+    def _watch(self, workers: Workers, finished: threading.Event) -> None:
         while not finished.wait(0.2):
-            if codes := [worker.returncode for worker in self._processes if worker.poll() is not None]:
+            if workers.poll() is not None:
                 if self._death is None and not any(handler.closing for handler in self._handlers):
-                    self._death = codes[0]
+                    self._death = workers.returncode
                 self._fail_requests()
 
     def _fail_requests(self) -> None:
@@ -118,7 +127,7 @@ class LocalRunner(FnApiRunner):
             handler.fail_requests()
 
 
-def local_pipeline(workers: list[Worker], beam_options: Sequence[str]) -> beam.Pipeline:
+def local_pipeline(workers: Workers | None, count: int, beam_options: Sequence[str]) -> beam.Pipeline:
     """With no workers, it runs in this process."""
     runner = LocalRunner(workers)
     if beam_options:  # The engine gives its workers none of them.
@@ -126,6 +135,6 @@ def local_pipeline(workers: list[Worker], beam_options: Sequence[str]) -> beam.P
 
         given = PipelineOptions(list(beam_options)).get_all_options(drop_default=True)
         runner._provision_info.provision_info.pipeline_options.CopyFrom(JobServiceHandle.encode_pipeline_options(given))
-    fixed = {"direct_num_workers": len(workers) or 1, "direct_running_mode": "processes" if workers else "in_memory"}
+    fixed = {"direct_num_workers": count, "direct_running_mode": "processes" if workers else "in_memory"}
     options = PipelineOptions(list(beam_options), runner=None, type_check_strictness="DEFAULT_TO_ANY", **fixed)
     return beam.Pipeline(runner, options)

@@ -3,7 +3,7 @@
 import argparse
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -81,11 +81,11 @@ def running(workers: int | None = None, beam_options: Sequence[str] = ()) -> Ite
 
 @contextmanager
 def _locally(count: int, beam_options: Sequence[str]) -> Iterator["beam.Pipeline"]:
-    with started_workers(0 if count == 1 else count) as processes, _plain_errors(), quiet_beam():
+    with started_workers(count) if count > 1 else nullcontext() as workers, _plain_errors(), quiet_beam():
         from beam_jobs.local_runner import local_pipeline
 
         use_file_systems(beam_options)
-        pipeline = local_pipeline(processes, beam_options)
+        pipeline = local_pipeline(workers, count, beam_options)
         yield pipeline
         pipeline.run()
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import grpc
 
-from beam_jobs.workers import Worker, begin, kill, started_workers
+from beam_jobs.workers import Workers, begin, kill, started_workers
 from transforms.storage.file_systems import quiet_beam
 
 with quiet_beam():
@@ -30,7 +30,7 @@ DEFAULT_PORT = 50000
 class WorkerPool(beam_fn_api_pb2_grpc.BeamFnExternalWorkerPoolServicer):
     def __init__(self) -> None:
         # By control address too, since two jobs may give their workers the same id.
-        self._workers: dict[tuple[str, str], Worker] = {}
+        self._workers: dict[tuple[str, str], Workers] = {}
 
     def StartWorker(self, request: Any, context: object) -> Any:
         with grpc.insecure_channel(request.provision_endpoint.url, [("grpc.enable_http_proxy", 0)]) as channel:
@@ -50,7 +50,7 @@ class WorkerPool(beam_fn_api_pb2_grpc.BeamFnExternalWorkerPoolServicer):
 
     def _run(self, request: Any, options: Any) -> None:
         name = (request.worker_id, request.control_endpoint.url)
-        with started_workers(1) as (worker,):
+        with started_workers(1) as worker:
             self._workers[name] = worker
             begin(worker, request.control_endpoint, options, request.worker_id)
             worker.wait()

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import psutil
@@ -18,9 +19,9 @@ from transforms.cores import usable_cores
 from transforms.storage.mongo_address import worker_environment
 
 _BYTES_A_WORKER = 10**9
-Worker = subprocess.Popen[bytes]
+Workers = subprocess.Popen[bytes]  # The first worker, whose pipes and process group the others share.
 # With -P, the user's folder is not searched, so their own `schemas.py` or `transforms.py` shadows nothing.
-_START = "import sys; sys.path.append(sys.argv[1]); from beam_jobs.worker import main; main()"
+_START = "import sys; sys.path.append(sys.argv[1]); from beam_jobs.worker import main; main(int(sys.argv[2]))"
 
 
 def default_workers() -> int:
@@ -29,7 +30,7 @@ def default_workers() -> int:
 
 
 @contextmanager
-def started_workers(count: int) -> Iterator[list[Worker]]:
+def started_workers(count: int) -> Iterator[Workers]:
     scratch = tempfile.TemporaryDirectory(prefix="kohinga-", ignore_cleanup_errors=True)
     environment = {
         **os.environ,
@@ -41,29 +42,26 @@ def started_workers(count: int) -> Iterator[list[Worker]]:
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parent.parent)]
-    workers: list[Worker] = []
-    relays: list[threading.Thread] = []
-    try:
-        for _ in range(count):
-            # In a session of its own, a worker gets no Ctrl-C: the launcher stops it.
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            workers.append(subprocess.Popen(command, env=environment, start_new_session=True, **pipes))  # type: ignore[call-overload]
-            relays.append(threading.Thread(target=_relay_progress, args=(workers[-1],), daemon=True))
-            relays[-1].start()
-        yield workers
-    finally:
-        for worker in workers:
-            kill(worker)
-        for worker, relay in zip(workers, relays, strict=False):
+    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parent.parent), str(count)]
+    with scratch:
+        # In a session of their own, workers get no Ctrl-C: the launcher stops them.
+        workers = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, env=environment, start_new_session=True)
+        relay = threading.Thread(target=_relay_progress, args=(workers,), daemon=True)
+        try:
+            relay.start()
+            yield workers
+        finally:
+            kill(workers)
             relay.join(5)
-            with suppress(OSError), worker:
+            with suppress(OSError), workers:
                 pass
-        scratch.cleanup()
 
 
-def begin(worker: Worker, control: Any, options: Any, name: str) -> None:
-    """Tell a started worker whom it works for. `control` and `options` are Beam's messages."""
+def begin(workers: Workers, control: Any, options: Any, name: str) -> None:
+    """Tell one more of the workers whom it works for; they begin once all are told.
+
+    `control` and `options` are Beam's messages.
+    """
     from google.protobuf import json_format, text_format
 
     settings = {
@@ -71,19 +69,19 @@ def begin(worker: Worker, control: Any, options: Any, name: str) -> None:
         "PIPELINE_OPTIONS": json_format.MessageToJson(options),
         "WORKER_ID": name,
     }
-    assert worker.stdin
+    assert workers.stdin
     with suppress(BrokenPipeError):  # Whoever waits for it will find that it has died.
-        worker.stdin.write(json.dumps(settings).encode() + b"\n")
-        worker.stdin.flush()
+        workers.stdin.write(json.dumps(settings).encode() + b"\n")
+        workers.stdin.flush()
 
 
-def kill(worker: Worker) -> None:
-    """And whatever it started, such as Tesseract."""
+def kill(workers: Workers) -> None:
+    """And whatever they started, such as Tesseract."""
     with suppress(ProcessLookupError, PermissionError):
-        os.killpg(worker.pid, 9)
+        os.killpg(workers.pid, 9)
 
 
-def _relay_progress(worker: Worker) -> None:
-    for line in worker.stdout or ():
+def _relay_progress(workers: Workers) -> None:
+    for line in workers.stdout or ():
         with suppress(ValueError):
             progress.report(*json.loads(line))

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from benchmarks.measure import Run, print_table, run_command
 
@@ -46,12 +47,15 @@ def beside_peer(options: argparse.Namespace, source: Path, work: Path) -> None:
     for number, (name, flags) in enumerate(settings.items()):
         run = run_command([*peer, work / f"peer{number}", "--workers", 2, *flags])
         runs[name] = replace(run, seconds=float(run.output.split()[-1]))  # Its own time, which leaves out its imports.
-    runs["Kohinga"] = build(source, work / "out")
-    runs["Kohinga, --no-annotate"] = build(source, work / "out", "--workers", 2, "--no-annotate")
-    runs["Kohinga, 1 worker"] = build(source, work / "out", "--workers", 1)
+    ours = {"Kohinga": [2], "Kohinga, --no-annotate": [2, "--no-annotate"], "Kohinga, 1 worker": [1]}
+    rounds = [{name: build(source, work / "out", "--workers", *own) for name, own in ours.items()} for _ in range(3)]
+    for name in ours:
+        runs[name] = Run(median(own[name].seconds for own in rounds), max(own[name].peak_gb for own in rounds), "")
     print_table(
         ["Job", "Seconds", "Peak GB", "Speed ÷ datatrove's"], _rows(runs, next(iter(runs.values())), "{faster:.2f}×")
     )
+    gains = (f"{own['Kohinga, 1 worker'].seconds / own['Kohinga'].seconds:.2f}" for own in rounds)
+    print(f"Two workers' speed ÷ one's, in each round: {', '.join(gains)}\n")
 
 
 def refreshes(options: argparse.Namespace, source: Path, work: Path) -> None:

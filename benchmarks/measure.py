@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
 import psutil
 from tabulate import tabulate
@@ -34,13 +35,16 @@ def run_command(command: Sequence[object], quiet: bool = False) -> Run:
     start, peak = time.perf_counter(), 0
     streams = {"stdout": subprocess.DEVNULL if quiet else subprocess.PIPE, "stderr": subprocess.PIPE}
     with psutil.Popen([str(word) for word in command], **streams) as process:
-        while True:
+        family = [process]
+        for tick in count():
             try:
                 output = b"".join(filter(None, reversed(process.communicate(timeout=0.1)))).decode()
                 break
             except subprocess.TimeoutExpired:
                 with suppress(psutil.NoSuchProcess):
-                    peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+                    if tick < 30 or tick % 10 == 0:  # Listing them every time would take 2% of a core from the command.
+                        family = [process, *process.children(recursive=True)]
+                    peak = max(peak, sum(member.memory_info().rss for member in family))
     if process.returncode:
         raise SystemExit(f"{command} failed:\n{output[-3000:]}")
     return Run(time.perf_counter() - start, peak / 1e9, output)

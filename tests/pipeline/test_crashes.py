@@ -74,7 +74,7 @@ def stalled_build(tmp_path):
     with psutil.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, **session) as build:
         try:
             deadline = time.monotonic() + 200
-            while not (len(workers := build.children()) == 2 and any(worker.net_connections() for worker in workers)):
+            while not (len(workers := build.children(True)) == 2 and all(w.net_connections() for w in workers)):
                 assert time.monotonic() < deadline and build.poll() is None
                 time.sleep(0.01)
             for worker in workers:
@@ -91,14 +91,15 @@ def assert_gone(processes):
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
-def test_a_killed_worker_fails_the_build_and_the_next_run_finishes(stalled_build, tmp_path):
+@pytest.mark.parametrize("killed", [0, 1])
+def test_a_killed_worker_fails_the_build_and_the_next_run_finishes(stalled_build, tmp_path, killed):
     build, workers = stalled_build
     listening = [c.laddr.ip for process in (build, *workers) for c in process.net_connections() if c.status == "LISTEN"]
     assert listening and set(listening) <= {"127.0.0.1", "::ffff:127.0.0.1"}
     with pytest.raises(kohinga.KohingaError, match="another run"):
         kohinga.build(tmp_path / "in", tmp_path / "out")
-    workers[0].kill()
-    workers[1].resume()
+    workers[killed].kill()
+    workers[1 - killed].resume()
     errors = build.communicate(timeout=30)[1]
     assert build.returncode == 1 and "a worker was killed" in errors and "Traceback" not in errors
     assert_gone(workers)
