@@ -46,6 +46,7 @@ _TIME = re.compile(r"(?!00:00:00)\d\d:\d\d:\d\d(?:\.\d+)?")
 _MIDNIGHT = re.compile(r"[ ,.]*|[t ]0?0:00(?::00(?:\.0+)?)?(?:z|\+00:00)?")
 
 
+@lru_cache(maxsize=1 << 12)
 def read_date(written: str) -> tuple[str | None, bool]:
     """The ISO date, if it can be read, and whether that says all that was written (a time of day is more)."""
     # Timestamps seldom repeat, but days do. Any time but midnight gives the same answer.
