@@ -111,6 +111,12 @@ class LocalRunner(FnApiRunner):
             self._fail_requests()
             finished.set()
 
+    def run_via_runner_api(self, pipeline_proto: Any, options: Any) -> Any:
+        # A hint means nothing on one machine, yet Beam would wait for another set of workers for its step.
+        for environment in pipeline_proto.components.environments.values():
+            environment.resource_hints.clear()
+        return super().run_via_runner_api(pipeline_proto, options)
+
     def _attach(self, workers: Workers, payload: bytes, *arguments: Any) -> _Handler:
         self._handlers.append(_Handler(workers, *arguments))
         return self._handlers[-1]

@@ -30,6 +30,13 @@ def test_a_free_worker_takes_what_a_busy_one_has_not(tmp_path, options):
     assert len(set(workers[:9])) == 1 and workers[9] != workers[0]
 
 
+def test_a_step_with_a_resource_hint_runs_on_the_same_workers(tmp_path):
+    with kohinga.running(2) as pipeline:
+        sizes = pipeline | beam.Create([-1, 2, -3]) | beam.Map(abs).with_resource_hints(min_ram="4GB")
+        _ = sizes | beam.CombineGlobally(sum) | beam.Map(lambda total: Path(tmp_path, "total").write_text(str(total)))
+    assert (tmp_path / "total").read_text() == "6"
+
+
 def test_a_packed_file_is_cleaned_a_part_at_a_time(tmp_path, small_parts):
     plain = write_many(tmp_path / "plain", 1, 20) / "part-0.jsonl"
     (packed := tmp_path / "packed" / plain.name).parent.mkdir()
